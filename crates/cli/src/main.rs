@@ -1,0 +1,3 @@
+//! The `pqinv` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Vector primitives for integer arithmetic, each with a software model.

@@ -1,0 +1,79 @@
+//! The back ends, and what each needs from the CPU.
+
+use crate::Features;
+use alloc::{string::String, vec::Vec};
+use core::{fmt, str::FromStr};
+
+/// A family of kernels. Every back end gives the same bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Plain 64-bit arithmetic, for any CPU.
+    Portable,
+    /// x86-64 with AVX2, FMA and PCLMULQDQ. It uses ADX and VPCLMULQDQ where they are present.
+    Avx2,
+    /// x86-64 with AVX-512 IFMA, VBMI, GFNI and VPCLMULQDQ: Ice Lake, Zen 4 and later.
+    Avx512,
+    /// arm64 with PMULL.
+    Neon,
+}
+
+/// Why a back end cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BackendError {
+    /// No back end has this name.
+    #[error("unknown back end {0:?}: the names are portable, avx2, avx512 and neon")]
+    Unknown(String),
+    /// The CPU lacks instructions that this back end needs.
+    #[error("this CPU lacks the instructions of the {0} back end")]
+    Unsupported(Backend),
+}
+
+impl Backend {
+    /// Every back end; of those that one CPU can run, the fastest comes last.
+    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512, Self::Neon];
+
+    /// The back ends that this CPU can run, the fastest last.
+    pub fn available() -> Vec<Self> {
+        Self::runnable(Features::detect()).collect()
+    }
+
+    /// The name that [`FromStr`] and `--backend` take.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        }
+    }
+
+    pub(crate) fn runnable(features: Features) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |backend| features.contains(backend.needs()))
+    }
+
+    pub(crate) fn needs(self) -> Features {
+        match self {
+            Self::Portable => Features::NONE,
+            Self::Avx2 => Features::AVX2,
+            Self::Avx512 => Features::AVX2 | Features::VPCLMULQDQ | Features::AVX512,
+            Self::Neon => Features::PMULL,
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = BackendError;
+
+    fn from_str(name: &str) -> Result<Self, BackendError> {
+        let found = Self::ALL.iter().find(|backend| backend.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| BackendError::Unknown(name.into()))
+    }
+}

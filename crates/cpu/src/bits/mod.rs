@@ -1,0 +1,1 @@
+//! Vector primitives for binary polynomials, each with a software model.

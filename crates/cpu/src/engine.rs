@@ -1,0 +1,145 @@
+//! The choice of back end and thread count, passed by value so that there is no global setting.
+
+use crate::{Backend, BackendError, Features};
+
+/// Where work runs: a back end and a number of threads. Results never depend on it.
+///
+/// ```
+/// # use pqinv_cpu::{Backend, Engine};
+/// let engine = Engine::new().with_backend(Backend::Portable)?.with_threads(1);
+/// assert_eq!((engine.backend(), engine.threads()), (Backend::Portable, 1));
+/// # Ok::<(), pqinv_cpu::BackendError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Engine {
+    backend: Backend,
+    /// Never more than the CPU has: the tokens' soundness rests on this.
+    features: Features,
+    modelled: bool,
+    /// Zero stands for all cores.
+    threads: usize,
+}
+
+impl Engine {
+    /// The fastest back end of this CPU, on all cores.
+    pub fn new() -> Self {
+        Self::fastest(Features::detect())
+    }
+
+    fn fastest(features: Features) -> Self {
+        let backend = Backend::runnable(features).last().unwrap_or(Backend::Portable);
+        Self { backend, features, modelled: false, threads: 0 }
+    }
+
+    /// The same engine on another back end, if this CPU can run it.
+    pub fn with_backend(self, backend: Backend) -> Result<Self, BackendError> {
+        if !self.features.contains(backend.needs()) {
+            return Err(BackendError::Unsupported(backend));
+        }
+        Ok(Self { backend, ..self })
+    }
+
+    /// The same engine on at most `threads` threads; 0 stands for all cores.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The back end in use.
+    pub fn backend(self) -> Backend {
+        self.backend
+    }
+
+    /// How many threads work at once: no more than the pool has, and 1 without the `threads` feature.
+    pub fn threads(self) -> usize {
+        match self.threads {
+            0 => crate::threads::available(),
+            1 => 1,
+            threads => threads.min(crate::threads::available()),
+        }
+    }
+
+    /// Whether real instructions of `features` may run on this back end.
+    pub(crate) fn allows(self, features: Features) -> bool {
+        let barred = match self.backend {
+            Backend::Portable => return false,
+            Backend::Avx2 => Features::AVX512,
+            Backend::Avx512 | Backend::Neon => Features::NONE,
+        };
+        self.features.without(barred).contains(features)
+    }
+}
+
+/// For pqinv's own crates and tests; no part of the public API.
+#[doc(hidden)]
+impl Engine {
+    /// The fastest engine of a CPU like this one that lacked `features`.
+    #[must_use]
+    pub fn without(self, features: Features) -> Self {
+        Self::fastest(self.features.without(features)).with_threads(self.threads)
+    }
+
+    /// The back end whose software model should run. Such an engine gives out no token.
+    pub fn modelled(self) -> Option<Backend> {
+        self.modelled.then_some(self.backend)
+    }
+
+    /// An engine that runs the kernels of `backend` on their software model, on any CPU.
+    #[cfg(feature = "model")]
+    pub fn model(backend: Backend) -> Self {
+        Self { backend, features: Features::NONE, modelled: true, threads: 0 }
+    }
+
+    /// Every back end: on its instructions where this CPU has them, and otherwise on its model.
+    /// `avx2` comes twice if it can: with and without ADX and VPCLMULQDQ.
+    #[cfg(feature = "model")]
+    pub fn every() -> alloc::vec::Vec<Self> {
+        let real = |&backend| Self::new().with_backend(backend).unwrap_or(Self::model(backend));
+        let mut engines: alloc::vec::Vec<Self> = Backend::ALL.iter().map(real).collect();
+        let plain = Self::new().without(Features::ADX | Features::VPCLMULQDQ);
+        if plain.backend == Backend::Avx2 && !engines.contains(&plain) {
+            engines.push(plain);
+        }
+        engines
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_feature_sets_pick_a_back_end_that_they_can_run() {
+        let (avx2, wide, avx512) = (Features::AVX2, Features::VPCLMULQDQ, Features::AVX512);
+        for (features, backend) in [
+            (Features::NONE, Backend::Portable),
+            (Features::ADX, Backend::Portable),
+            (wide | avx512, Backend::Portable),
+            (avx2, Backend::Avx2),
+            (avx2 | wide, Backend::Avx2),
+            (avx2 | avx512, Backend::Avx2),
+            (avx2 | wide | avx512, Backend::Avx512),
+            (Features::PMULL, Backend::Neon),
+        ] {
+            let engine = Engine::fastest(features);
+            assert_eq!(engine.backend(), backend, "{features:?}");
+            assert_eq!(engine.allows(avx512), backend == Backend::Avx512, "{features:?}");
+        }
+    }
+
+    #[test]
+    fn a_forced_back_end_uses_nothing_above_it() {
+        let all = Engine::fastest(Backend::Avx512.needs() | Features::ADX);
+        let avx2 = all.with_backend(Backend::Avx2).unwrap();
+        assert!(avx2.allows(Features::ADX | Features::VPCLMULQDQ));
+        assert!(!avx2.allows(Features::AVX512));
+        assert!(!all.with_backend(Backend::Portable).unwrap().allows(Features::ADX));
+        assert_eq!(all.with_backend(Backend::Neon), Err(BackendError::Unsupported(Backend::Neon)));
+    }
+}

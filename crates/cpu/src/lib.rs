@@ -1,0 +1,26 @@
+//! What pqinv needs from the processor: detection, vector primitives, masks and threads.
+//!
+//! An [`Engine`] says where work runs. Code that uses special instructions takes a [token](token),
+//! which only an engine can give out, and only on a CPU that has them.
+#![no_std]
+#![allow(unsafe_code)]
+
+extern crate alloc;
+#[cfg(feature = "threads")]
+extern crate std;
+
+pub mod arithmetic;
+mod backend;
+pub mod bits;
+mod engine;
+mod features;
+mod mask;
+mod secret;
+mod threads;
+pub mod token;
+
+pub use backend::{Backend, BackendError};
+pub use engine::Engine;
+pub use features::Features;
+pub use mask::Mask;
+pub use secret::declassify;

@@ -1,0 +1,6 @@
+//! Prime fields and modular inversion.
+#![no_std]
+
+extern crate alloc;
+
+pub mod fixed;

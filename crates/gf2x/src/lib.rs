@@ -1,0 +1,2 @@
+//! Arithmetic and inversion in F2[x]/(x^r − 1).
+#![no_std]

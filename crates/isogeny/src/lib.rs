@@ -1,0 +1,3 @@
+//! Montgomery curves and isogeny walks.
+#![no_std]
+#![forbid(unsafe_code)]

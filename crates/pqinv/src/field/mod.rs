@@ -1,0 +1,1 @@
+//! Inversion modulo an odd integer.

@@ -1,0 +1,1 @@
+//! Inversion in F2[x]/(x^r − 1).
