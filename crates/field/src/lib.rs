@@ -4,3 +4,5 @@
 extern crate alloc;
 
 pub mod fixed;
+#[doc(hidden)]
+pub mod limbs;
