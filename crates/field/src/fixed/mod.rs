@@ -1,1 +1,18 @@
-//! Fp and Fp2 for the primes 2^a·3^b − 1.
+//! Fp and Fp2 for the primes 2^a·3^b − 1, on one element at a time or on several lanes.
+//!
+//! Code is written once over a [`Kernel`], and [`Prime::dispatch`] runs it on the widest one that
+//! an engine allows. Everything is constant time. `docs/kernels.md` has the representations.
+#![allow(unsafe_code)]
+
+mod derive;
+mod element;
+mod kernel;
+mod mask;
+mod prime;
+mod single;
+
+pub use element::{Factor, Fp, Fp2, Sum};
+pub use kernel::{Kernel, MAX_LANES, Task};
+pub use mask::LaneMask;
+pub use prime::*;
+pub use single::Single;

@@ -1,0 +1,225 @@
+//! One element at a time, in 64-bit limbs. Reduced values are below 2p, and lazy sums below 4p.
+
+use super::kernel::{Arithmetic, Pair};
+use super::{Fp, Fp2, Kernel, LaneMask, MAX_LANES, Prime};
+use crate::limbs;
+use core::marker::PhantomData;
+use pqinv_cpu::{Engine, Mask};
+
+/// The kernel with one lane.
+#[derive(Clone, Copy, Debug)]
+pub struct Single<P> {
+    prime: PhantomData<P>,
+}
+
+impl<P: Prime> Single<P> {
+    /// The fastest one-element kernel that the engine allows.
+    pub fn new(_engine: Engine) -> Self {
+        Self { prime: PhantomData }
+    }
+
+    /// (ab + cd)/R, below 2p if ab + cd < Rp.
+    fn dot(self, a: &Pair<P::Words>, b: &P::Words, d: &P::Words) -> P::Words {
+        sum_of_products::<P, 2>([(&a[0], b), (&a[1], d)])
+    }
+
+    /// The integer below p that `a` stands for.
+    fn canonical(self, a: &P::Words) -> P::Words {
+        let mut one = P::ZERO;
+        one.as_mut()[0] = 1;
+        let mut plain = self.mul(a, &one);
+        limbs::reduce_once(plain.as_mut(), false, P::MODULUS);
+        plain
+    }
+}
+
+/// Montgomery's method, a word at a time, with one reduction for all the terms.
+#[inline(always)]
+fn sum_of_products<P: Prime, const TERMS: usize>(
+    terms: [(&P::Words, &P::Words); TERMS],
+) -> P::Words {
+    let (mut sum, q, n) = (P::ZERO, P::P_PLUS_1, P::MODULUS.len());
+    let t = sum.as_mut();
+    let add_row = |t: &mut [u64], row: &[u64], word: u64| {
+        t.iter_mut().zip(row).fold(0, |mut carry, (t, &x)| {
+            (*t, carry) = limbs::mac(*t, x, word, carry);
+            carry
+        })
+    };
+    for i in 0..n {
+        let mut top = 0;
+        for (a, b) in terms {
+            top += add_row(t, a.as_ref(), b.as_ref()[i]);
+        }
+        // t + mp and t + m(p + 1) differ only in the word that is dropped.
+        let m = t[0].wrapping_mul(const { limbs::neg_inverse(P::MODULUS[0]) });
+        top += add_row(&mut t[P::A / 64..], &q.as_ref()[P::A / 64..], m);
+        (1..n).for_each(|j| t[j - 1] = t[j]);
+        t[n - 1] = top;
+    }
+    sum
+}
+
+#[inline(always)]
+fn sum<W: Copy + AsRef<[u64]> + AsMut<[u64]>>(a: &W, b: &W) -> W {
+    let mut sum = *a;
+    let carry = limbs::add(sum.as_mut(), b.as_ref());
+    debug_assert!(!carry);
+    sum
+}
+
+#[inline(always)]
+fn difference<W: Copy + AsRef<[u64]> + AsMut<[u64]>>(a: &W, b: &W) -> W {
+    let mut difference = *a;
+    let borrow = limbs::sub(difference.as_mut(), b.as_ref());
+    debug_assert!(!borrow);
+    difference
+}
+
+#[inline(always)]
+fn reduced<P: Prime>(a: P::Words) -> P::Words {
+    debug_assert!(limbs::less(a.as_ref(), P::TWO_P.as_ref()).declassify());
+    a
+}
+
+impl<P: Prime> Kernel for Single<P> {
+    type Prime = P;
+    const LANES: usize = 1;
+
+    fn single(self) -> Self {
+        self
+    }
+}
+
+impl<P: Prime> Arithmetic<P> for Single<P> {
+    type Limbs = P::Words;
+    const ZERO: P::Words = P::ZERO;
+    const ONE: P::Words = P::R;
+
+    fn add(self, a: &P::Words, b: &P::Words) -> P::Words {
+        let mut sum = sum(a, b);
+        limbs::reduce_once(sum.as_mut(), false, P::TWO_P.as_ref());
+        reduced::<P>(sum)
+    }
+
+    fn sub(self, a: &P::Words, b: &P::Words) -> P::Words {
+        let mut difference = *a;
+        limbs::sub_mod(difference.as_mut(), b.as_ref(), P::TWO_P.as_ref());
+        reduced::<P>(difference)
+    }
+
+    fn mul(self, a: &P::Words, b: &P::Words) -> P::Words {
+        reduced::<P>(sum_of_products::<P, 1>([(a, b)]))
+    }
+
+    fn half(self, a: &P::Words) -> P::Words {
+        let (mut even, mut half) = (*a, P::ZERO);
+        limbs::add_if(Mask::from_bit(a.as_ref()[0]), even.as_mut(), P::MODULUS);
+        for (i, word) in half.as_mut().iter_mut().enumerate() {
+            *word = limbs::window(even.as_ref(), 64 * i + 1, 64);
+        }
+        reduced::<P>(half)
+    }
+
+    fn is_zero(self, a: &P::Words) -> LaneMask {
+        let mut a = *a;
+        limbs::reduce_once(a.as_mut(), false, P::MODULUS);
+        LaneMask::splat(limbs::is_zero(a.as_ref()))
+    }
+
+    fn add2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
+        [self.add(&a[0], &b[0]), self.add(&a[1], &b[1])]
+    }
+
+    fn sub2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
+        [self.sub(&a[0], &b[0]), self.sub(&a[1], &b[1])]
+    }
+
+    fn plus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
+        [sum(&a[0], &b[0]), sum(&a[1], &b[1])]
+    }
+
+    fn minus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
+        [difference(&sum(&a[0], &P::TWO_P), &b[0]), difference(&sum(&a[1], &P::TWO_P), &b[1])]
+    }
+
+    fn mul2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
+        [self.dot(a, &b[0], &difference(&P::FOUR_P, &b[1])), self.dot(a, &b[1], &b[0])]
+    }
+
+    fn square2(self, [re, im]: &Pair<P::Words>) -> Pair<P::Words> {
+        let (plus, minus) = (sum(re, im), difference(&sum(re, &P::FOUR_P), im));
+        [self.mul(&plus, &minus), self.mul(&sum(re, re), im)]
+    }
+
+    fn copy_if(self, mask: LaneMask, target: &mut P::Words, source: &P::Words) {
+        limbs::copy_if(mask.lane(0), target.as_mut(), source.as_ref());
+    }
+
+    fn swap_if(self, mask: LaneMask, a: &mut P::Words, b: &mut P::Words) {
+        let mask = mask.lane(0).word();
+        for (a, b) in a.as_mut().iter_mut().zip(b.as_mut()) {
+            let change = (*a ^ *b) & mask;
+            (*a, *b) = (*a ^ change, *b ^ change);
+        }
+    }
+
+    fn take(self, row: u8, index: &[u8; MAX_LANES], target: &mut P::Words, source: &P::Words) {
+        limbs::copy_if(Mask::equal(row.into(), index[0].into()), target.as_mut(), source.as_ref());
+    }
+
+    fn pack(self, values: [&P::Words; MAX_LANES]) -> P::Words {
+        *values[0]
+    }
+
+    fn unpack(self, a: &P::Words) -> [P::Words; MAX_LANES] {
+        [*a; MAX_LANES]
+    }
+}
+
+impl<P: Prime> Fp<Single<P>> {
+    /// The residue of an integer of at most `P::MODULUS.len()` little-endian limbs.
+    pub fn from_limbs(kernel: Single<P>, integer: &[u64]) -> Self {
+        let mut words = P::ZERO;
+        words.as_mut()[..integer.len()].copy_from_slice(integer);
+        Self { limbs: kernel.mul(&P::R_SQUARED, &words), kernel }
+    }
+
+    /// Writes the integer below p, in exactly `P::MODULUS.len()` little-endian limbs.
+    pub fn to_limbs(&self, integer: &mut [u64]) {
+        integer.copy_from_slice(self.kernel.canonical(&self.limbs).as_ref());
+    }
+
+    /// Reads `P::BYTES` little-endian bytes; `None` for another length or a value of p or more.
+    pub fn from_bytes(kernel: Single<P>, bytes: &[u8]) -> Option<Self> {
+        if bytes.len() != P::BYTES {
+            return None;
+        }
+        let mut words = P::ZERO;
+        limbs::read_le(words.as_mut(), bytes);
+        // Whether an encoding is well formed is public.
+        let valid = limbs::less(words.as_ref(), P::MODULUS).declassify();
+        valid.then(|| Self::from_limbs(kernel, words.as_ref()))
+    }
+
+    /// Writes the integer below p, in exactly `P::BYTES` little-endian bytes.
+    pub fn write_bytes(&self, bytes: &mut [u8]) {
+        assert_eq!(bytes.len(), P::BYTES);
+        limbs::write_le(self.kernel.canonical(&self.limbs).as_ref(), bytes);
+    }
+}
+
+impl<P: Prime> Fp2<Single<P>> {
+    /// Reads the real part and then the imaginary part, as [`Fp::from_bytes`] does.
+    pub fn from_bytes(kernel: Single<P>, bytes: &[u8]) -> Option<Self> {
+        let (re, im) = bytes.split_at_checked(P::BYTES)?;
+        Some(Self::new(&Fp::from_bytes(kernel, re)?, &Fp::from_bytes(kernel, im)?))
+    }
+
+    /// Writes the real part and then the imaginary part, in exactly `2 * P::BYTES` bytes.
+    pub fn write_bytes(&self, bytes: &mut [u8]) {
+        let (re, im) = bytes.split_at_mut(P::BYTES);
+        self.re().write_bytes(re);
+        self.im().write_bytes(im);
+    }
+}
