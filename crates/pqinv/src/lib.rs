@@ -9,5 +9,6 @@ extern crate std;
 pub mod bike;
 pub mod field;
 pub mod ring;
+pub mod text;
 
 pub use pqinv_cpu::{Backend, BackendError, Engine};
