@@ -1,3 +1,5 @@
 //! The `pqinv` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    pqinv_cli::run(std::env::args_os()).into()
+}

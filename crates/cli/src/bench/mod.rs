@@ -1,0 +1,187 @@
+//! What the suites of `pqinv bench` stand on: cases, their timing, and tables and charts of them.
+
+mod plot;
+mod report;
+mod timing;
+
+pub use plot::Chart;
+pub use report::Format;
+pub use timing::Timing;
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use plot::{Place, Point};
+use pqinv::Engine;
+use serde_json::{Map, Value};
+use std::hint::black_box;
+use std::time::Duration;
+
+/// A case to time.
+pub struct Job<'a> {
+    /// Does the work this many times.
+    repeat: Box<dyn FnMut(u32) + 'a>,
+    /// How many operations the work is.
+    operations: usize,
+    case: Case,
+}
+
+struct Case {
+    name: String,
+    columns: Map<String, Value>,
+    points: Vec<Point>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new<T>(case: impl Into<String>, mut work: impl FnMut() -> T + 'a) -> Self {
+        let repeat = Box::new(move |calls| (0..calls).for_each(|_| drop(black_box(work()))));
+        let case = Case { name: case.into(), columns: Map::new(), points: Vec::new() };
+        Self { repeat, operations: 1, case }
+    }
+
+    /// Says that one call does this many operations.
+    pub fn per(self, operations: usize) -> Self {
+        Self { operations, ..self }
+    }
+
+    /// Adds a column.
+    pub fn with(mut self, column: &str, value: impl Into<Value>) -> Self {
+        self.case.columns.insert(column.into(), value.into());
+        self
+    }
+
+    /// Draws the time as a point of a line, on logarithmic axes.
+    pub fn at(mut self, chart: &'static Chart, series: &str, x: f64) -> Self {
+        self.case.points.push(Point { chart, series: series.into(), place: Place::At(x) });
+        self
+    }
+
+    /// Draws the time as a bar in a group.
+    pub fn bar(mut self, chart: &'static Chart, series: &str, group: &str) -> Self {
+        let place = Place::Group(group.into());
+        self.case.points.push(Point { chart, series: series.into(), place });
+        self
+    }
+}
+
+struct Row {
+    case: Case,
+    timing: Timing,
+}
+
+/// One table.
+struct Section {
+    suite: &'static str,
+    title: String,
+    rows: Vec<Row>,
+    remarks: Vec<String>,
+}
+
+/// A run of the benchmark.
+pub struct Bench {
+    pub engine: Engine,
+    format: Format,
+    only: Vec<String>,
+    quick: bool,
+    sections: Vec<Section>,
+    progress: Progress,
+}
+
+impl Bench {
+    pub fn new(engine: Engine, format: Format, only: Vec<String>, quick: bool) -> Self {
+        Self { engine, format, only, quick, sections: Vec::new(), progress: Progress::hidden() }
+    }
+
+    /// Runs a suite. A person gets its tables at once.
+    pub fn suite(&mut self, suite: &'static str, run: fn(&mut Self) -> Result<()>) -> Result<()> {
+        let first = self.sections.len();
+        self.progress = Progress::counter(&format!("timing {suite}, sample"));
+        let (title, rows, remarks) = (suite.into(), Vec::new(), Vec::new());
+        self.sections.push(Section { suite, title, rows, remarks });
+        run(self)?;
+        self.progress = Progress::hidden();
+        self.sections.retain(|section| !section.rows.is_empty());
+        if self.format == Format::Table {
+            report::tables(&self.sections[first..], (first == 0).then_some(self.engine))?;
+        }
+        Ok(())
+    }
+
+    fn current(&mut self) -> &mut Section {
+        self.sections.last_mut().expect("a suite starts with a section")
+    }
+
+    /// Starts a new table.
+    pub fn section(&mut self, title: impl Into<String>) {
+        let (suite, title) = (self.current().suite, title.into());
+        self.sections.push(Section { suite, title, rows: Vec::new(), remarks: Vec::new() });
+    }
+
+    /// Puts a sentence under the current table.
+    pub fn remark(&mut self, sentence: impl Into<String>) {
+        self.current().remarks.push(sentence.into());
+    }
+
+    /// Whether `--only` lets this case through.
+    pub fn wanted(&self, case: &str) -> bool {
+        self.only.iter().all(|word| case.to_lowercase().contains(&word.to_lowercase()))
+    }
+
+    /// Times a job, if it is wanted, and returns the median for one operation in nanoseconds.
+    pub fn time(&mut self, job: Job) -> Option<f64> {
+        self.compare(vec![job])[0]
+    }
+
+    /// Like [`Self::time`] for jobs that take turns, so that all see the same clock speed.
+    pub fn compare(&mut self, jobs: Vec<Job>) -> Vec<Option<f64>> {
+        let timings = self.compare_for(Duration::from_millis(50), jobs);
+        timings.into_iter().map(|timing| Some(timing?.ns())).collect()
+    }
+
+    /// Like [`Self::compare`], with about `each` for each job, and with all the samples.
+    pub fn compare_for(&mut self, each: Duration, jobs: Vec<Job>) -> Vec<Option<Timing>> {
+        let wanted: Vec<bool> = jobs.iter().map(|job| self.wanted(&job.case.name)).collect();
+        let mut jobs: Vec<Job> = jobs.into_iter().filter(|j| self.wanted(&j.case.name)).collect();
+        let (least, each) = if self.quick { (2, Duration::ZERO) } else { (7, each) };
+        let timings = timing::in_turns(&mut jobs, least, each, &self.progress);
+        let rows = jobs.into_iter().zip(timings.clone());
+        self.current().rows.extend(rows.map(|(job, timing)| Row { case: job.case, timing }));
+        let mut timings = timings.into_iter();
+        wanted.into_iter().map(|wanted| if wanted { timings.next() } else { None }).collect()
+    }
+
+    /// Adds a column to the latest case of this name, if there is one.
+    pub fn annotate(&mut self, case: &str, column: &str, value: impl Into<Value>) {
+        let rows = self.sections.iter_mut().flat_map(|section| &mut section.rows);
+        if let Some(row) = rows.rev().find(|row| row.case.name == case) {
+            row.case.columns.insert(column.into(), value.into());
+        }
+    }
+
+    /// Prints what is not yet printed.
+    pub fn finish(&self) -> Result<()> {
+        match self.format {
+            _ if self.sections.is_empty() => Err(Error::cannot("no case matches --only")),
+            Format::Table => Ok(()),
+            Format::Json => report::json(&self.sections, self.engine),
+            Format::Csv => report::csv(&self.sections, self.engine),
+            Format::Latex => report::latex(&self.sections, self.engine),
+        }
+    }
+
+    /// Every chart, one under another, as SVG.
+    pub fn plot(&self) -> Result<String> {
+        let rows = self.sections.iter().flat_map(|section| &section.rows);
+        let points = rows.flat_map(|row| row.case.points.iter().map(|at| (at, row.timing.ns())));
+        plot::draw(&points.collect::<Vec<_>>(), &crate::machine::describe(self.engine))
+    }
+}
+
+/// Each item once, in the order of first appearance.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut seen, item| {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+        seen
+    })
+}

@@ -1,0 +1,19 @@
+//! `pqinv invert`
+
+mod driver;
+
+use crate::{Global, error::Result};
+use driver::{Input, Inverter};
+
+/// Invert polynomials or field elements, one a line
+#[derive(clap::Subcommand)]
+#[command(after_help = "Examples:
+  pqinv invert poly -r 11 -e 'x^2 + x + 1'
+  pqinv invert field -m '2^255-19' numbers.txt")]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, global: &Global) -> Result<()> {
+        match self {}
+    }
+}

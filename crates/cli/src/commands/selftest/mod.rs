@@ -1,0 +1,46 @@
+//! `pqinv selftest`
+
+use crate::error::{Error, Result};
+use crate::output::{self, outln};
+use crate::{Global, random::Random};
+use pqinv::{Backend, Engine};
+use serde_json::json;
+
+/// Check every algorithm on every back end of this CPU, on known answers and fresh random input
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pqinv selftest")]
+pub struct Args {}
+
+type Check = fn(Engine, &mut Random) -> Result<()>;
+
+const PARTS: &[(&str, Check)] = &[];
+
+pub fn run(global: &Global) -> Result<()> {
+    let mut rng = Random::system()?;
+    let (mut report, mut failures) = (Vec::new(), 0);
+    for backend in Backend::available() {
+        let engine = global.engine.with_backend(backend)?;
+        for (part, check) in PARTS {
+            let fault = match check(engine, &mut rng) {
+                Ok(()) => None,
+                Err(Error::No(fault) | Error::Cannot(fault)) => Some(fault),
+                Err(other) => return Err(other),
+            };
+            failures += usize::from(fault.is_some());
+            if !global.json {
+                let verdict = fault.as_ref().map_or("ok".into(), |why| format!("FAILED: {why}"));
+                outln!("{backend:9} {part:7} {verdict}")?;
+            }
+            let ok = fault.is_none();
+            report.push(json!({"backend": backend.name(), "part": part, "ok": ok, "error": fault}));
+        }
+    }
+    let count = report.len();
+    if global.json {
+        output::json(&report.into())?;
+    }
+    match failures {
+        0 => Ok(()),
+        _ => Err(Error::no(format!("{failures} of {count} checks failed"))),
+    }
+}

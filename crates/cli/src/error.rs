@@ -1,0 +1,64 @@
+//! The ways in which a command stops early, and the exit status of each.
+
+use crate::output::{escape, note};
+use std::fmt::Display;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug)]
+pub enum Error {
+    /// Nobody reads the output any more.
+    ClosedPipe,
+    /// The answer is no.
+    No(String),
+    /// The command could not be carried out.
+    Cannot(String),
+    Usage(clap::Error),
+}
+
+impl Error {
+    pub fn no(message: impl Display) -> Self {
+        Self::No(message.to_string())
+    }
+
+    pub fn cannot(message: impl Display) -> Self {
+        Self::Cannot(message.to_string())
+    }
+
+    /// Prints the cause, and returns the exit status.
+    pub fn report(self) -> u8 {
+        let (status, message) = match self {
+            Self::ClosedPipe => return 0,
+            Self::No(message) => (1, message),
+            Self::Cannot(message) => (2, message),
+            Self::Usage(usage) => {
+                let _ = usage.print();
+                return 2;
+            }
+        };
+        note!("pqinv: {}", escape(&message));
+        status
+    }
+}
+
+impl<E: std::error::Error> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self::cannot(error)
+    }
+}
+
+/// Says where an error arose.
+pub trait Context<T> {
+    /// Puts `place` and a colon before the message.
+    fn context(self, place: impl Display) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> Context<T> for std::result::Result<T, E> {
+    fn context(self, place: impl Display) -> Result<T> {
+        self.map_err(|error| match error.into() {
+            Error::No(message) => Error::No(format!("{place}: {message}")),
+            Error::Cannot(message) => Error::Cannot(format!("{place}: {message}")),
+            other => other,
+        })
+    }
+}

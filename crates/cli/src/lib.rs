@@ -1,0 +1,67 @@
+//! The `pqinv` command as a library, so that other packages can carry it.
+#![forbid(unsafe_code)]
+
+mod bench;
+mod commands;
+mod error;
+mod files;
+mod machine;
+mod output;
+mod progress;
+mod random;
+
+use clap::Parser;
+use error::Result;
+use pqinv::Engine;
+use std::ffi::OsString;
+
+/// Fast inversion for post-quantum cryptography, and the schemes that it speeds up.
+#[derive(Parser)]
+#[command(name = "pqinv", bin_name = "pqinv", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Use at most N threads [default: all cores]
+    #[arg(long, global = true, help_heading = GLOBAL, value_name = "N")]
+    threads: Option<std::num::NonZeroUsize>,
+    /// Run on portable, avx2, avx512 or neon [default: the fastest that this CPU has]
+    #[arg(long, global = true, help_heading = GLOBAL, value_name = "NAME", env = "PQINV_BACKEND")]
+    backend: Option<String>,
+    /// Print the report as JSON
+    #[arg(long, global = true, help_heading = GLOBAL)]
+    json: bool,
+}
+
+const GLOBAL: &str = "Global options";
+const AFTER_HELP: &str = "\
+Exit status: 0 done; 1 the answer is no; 2 the command could not be carried out.
+
+Example:
+  pqinv demo README.md";
+
+/// What the options of every command ask for.
+struct Global {
+    engine: Engine,
+    json: bool,
+}
+
+/// Runs the command with these arguments, the program's name first, and returns its exit status.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    match execute(args.into_iter().map(Into::into).collect()) {
+        Ok(()) => 0,
+        Err(error) => error.report(),
+    }
+}
+
+fn execute(args: Vec<OsString>) -> Result<()> {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => return output::forgive_closed_pipe(help.print()),
+        Err(usage) => return Err(error::Error::Usage(usage)),
+    };
+    let mut engine = Engine::new().with_threads(cli.threads.map_or(0, usize::from));
+    if let Some(name) = cli.backend.filter(|name| !name.is_empty()) {
+        engine = engine.with_backend(name.parse()?)?;
+    }
+    cli.command.run(&Global { engine, json: cli.json })
+}

@@ -1,0 +1,97 @@
+//! Standard output and standard error, written without a panic when either is closed or full.
+
+use crate::error::{Context, Error, Result};
+use std::io::{self, Write};
+
+/// Prints a line of the result. The command outlives a closed pipe, so that its verdict stands.
+macro_rules! outln {
+    () => { $crate::output::print(b"\n") };
+    ($($format:tt)*) => { $crate::output::print((format!($($format)*) + "\n").as_bytes()) };
+}
+
+/// Prints a line on standard error.
+macro_rules! note {
+    ($($format:tt)*) => { $crate::output::print_note(&(format!($($format)*) + "\n")) };
+}
+
+pub(crate) use {note, outln};
+
+fn write(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush())
+}
+
+pub fn print(bytes: &[u8]) -> Result<()> {
+    forgive_closed_pipe(write(bytes))
+}
+
+pub fn print_note(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints part of a long result, and ends the command once nobody reads it.
+pub fn stream(bytes: &[u8]) -> Result<()> {
+    match write(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Error::ClosedPipe),
+        other => other.context("standard output"),
+    }
+}
+
+pub fn forgive_closed_pipe(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("standard output"),
+    }
+}
+
+pub fn json(value: &serde_json::Value) -> Result<()> {
+    outln!("{value:#}")
+}
+
+/// Prints rows under the first, which is the heading. Columns of numbers align right.
+pub fn table(rows: &[Vec<String>]) -> Result<()> {
+    let mut lines = vec![String::new(); rows.len()];
+    for column in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
+        let cells = || rows.iter().map(|row| row.get(column).map_or("", String::as_str));
+        let width = cells().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        let right = cells().skip(1).all(is_figure);
+        for (line, cell) in lines.iter_mut().zip(cells()) {
+            *line += &if right { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") };
+        }
+    }
+    lines.iter().try_for_each(|line| outln!("{}", line.trim_end()))
+}
+
+/// Whether a cell is a number, perhaps with a unit, or a gap in a column of numbers.
+pub fn is_figure(cell: &str) -> bool {
+    let number = cell.split(' ').next().unwrap_or(cell);
+    cell.matches(' ').count() < 2
+        && number.chars().all(|c| c.is_ascii_digit() || "+-–±.,%×".contains(c))
+}
+
+/// A time with three figures or more, and its unit.
+pub fn duration(ns: f64) -> String {
+    let (size, unit) = time_unit(ns);
+    let value = ns / size;
+    format!("{value:.*} {unit}", if value < 100.0 { 2 } else { 1 })
+}
+
+/// The unit that suits a time, and its size in nanoseconds.
+pub fn time_unit(ns: f64) -> (f64, &'static str) {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    units.into_iter().find(|unit| ns >= unit.0).unwrap_or((1.0, "ns"))
+}
+
+/// Text that cannot steer a terminal, forge a line or turn the writing direction.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
