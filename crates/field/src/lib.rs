@@ -3,6 +3,18 @@
 
 extern crate alloc;
 
+pub mod batch;
+pub mod fermat;
 pub mod fixed;
-#[doc(hidden)]
+pub mod gcd;
+pub mod inverter;
 pub mod limbs;
+mod method;
+pub mod ring;
+
+pub use method::{Batching, Method};
+
+/// The length of the longest modulus, in bits.
+pub const MAX_BITS: usize = 4096;
+/// The length of the longest modulus, in 64-bit limbs.
+pub const MAX_LIMBS: usize = MAX_BITS / 64;

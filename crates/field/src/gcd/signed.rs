@@ -1,0 +1,103 @@
+//! Signed integers in limbs of 60 bits, and the matrices by which divsteps move them.
+//!
+//! Every limb but the top one lies in `0..2^60`. The top one is a full `i64` and carries the sign.
+
+use crate::{MAX_BITS, limbs};
+
+/// The bits in a limb, and the divsteps in a round: dividing by `2^WIDTH` drops one limb.
+pub const WIDTH: usize = 60;
+const LOW: i64 = (1 << WIDTH) - 1;
+
+/// How many limbs hold `2^60 + 128·m` for a modulus `m` of `bits` bits.
+pub const fn len(bits: usize) -> usize {
+    if bits < WIDTH { 2 } else { (bits + 5).div_ceil(WIDTH) }
+}
+
+/// Room for every modulus.
+pub const LONG: usize = len(MAX_BITS);
+/// Room for the usual moduli, which should not pay for clearing [`LONG`] limbs.
+pub const SHORT: usize = len(768);
+
+pub fn read(out: &mut [i64], value: &[u64]) {
+    for (i, limb) in out.iter_mut().enumerate() {
+        *limb = limbs::window(value, i * WIDTH, WIDTH) as i64;
+    }
+}
+
+/// Writes `a` in two's complement, cut to the length of `out`.
+pub fn write(out: &mut [u64], a: &[i64]) {
+    let (mut pending, mut bits, mut rest) = (0i128, 0, a.iter());
+    for word in out {
+        while bits < 64
+            && let Some(&limb) = rest.next()
+        {
+            pending += i128::from(limb) << bits;
+            bits += WIDTH as i32;
+        }
+        *word = pending as u64;
+        (pending, bits) = (pending >> 64, bits - 64);
+    }
+}
+
+#[inline(always)]
+pub fn wide(a: i64, b: i64) -> i128 {
+    i128::from(a) * i128::from(b)
+}
+
+/// Takes the lowest limb off `sum`.
+#[inline(always)]
+pub fn pop(sum: &mut i128) -> i64 {
+    let limb = *sum as i64 & LOW;
+    *sum >>= WIDTH;
+    limb
+}
+
+/// The `k` in `−2^59..2^59` for which `low + k·m` is a multiple of 2^60.
+#[inline(always)]
+pub fn cancel(low: i128, neg_inverse: u64) -> i64 {
+    ((low as u64).wrapping_mul(neg_inverse << (64 - WIDTH)) as i64) >> (64 - WIDTH)
+}
+
+/// `n` divsteps take `(f, g)` to `(u·f + v·g, q·f + r·g) / 2^n`.
+/// In each row the absolute values add up to `2^n` at most.
+#[derive(Clone, Copy)]
+pub struct Matrix {
+    pub u: i64,
+    pub v: i64,
+    pub q: i64,
+    pub r: i64,
+}
+
+impl Matrix {
+    /// These steps, and then those of `next`.
+    #[inline(always)]
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            u: next.u * self.u + next.v * self.q,
+            v: next.u * self.v + next.v * self.r,
+            q: next.q * self.u + next.r * self.q,
+            r: next.q * self.v + next.r * self.r,
+        }
+    }
+
+    /// The matrix times the column `(a, b)`.
+    #[inline(always)]
+    pub fn times(self, a: i64, b: i64) -> (i128, i128) {
+        (wide(self.u, a) + wide(self.v, b), wide(self.q, a) + wide(self.r, b))
+    }
+
+    /// Moves `(f, g)` on by one round. The division is exact.
+    #[inline(always)]
+    pub fn apply(self, f: &mut [i64], g: &mut [i64]) {
+        let (len, g) = (f.len(), &mut g[..f.len()]);
+        let (mut x, mut y) = self.times(f[0], g[0]);
+        let dropped = (pop(&mut x), pop(&mut y));
+        debug_assert!(dropped == (0, 0));
+        for i in 1..len {
+            let (dx, dy) = self.times(f[i], g[i]);
+            (x, y) = (x + dx, y + dy);
+            (f[i - 1], g[i - 1]) = (pop(&mut x), pop(&mut y));
+        }
+        (f[len - 1], g[len - 1]) = (x as i64, y as i64);
+    }
+}
