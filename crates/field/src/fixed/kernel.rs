@@ -13,6 +13,8 @@ pub trait Kernel: Arithmetic<<Self as Kernel>::Prime> + Send + Sync + 'static {
     type Prime: Prime;
     /// 1, 4 or 8.
     const LANES: usize;
+    /// The bits in one limb, from which a benchmark can count limb products.
+    const LIMB_BITS: usize;
 
     /// The one-element kernel of the same engine.
     fn single(self) -> Single<Self::Prime>;

@@ -4,12 +4,18 @@
 //! an engine allows. Everything is constant time. `docs/kernels.md` has the representations.
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+mod adx;
 mod derive;
 mod element;
 mod kernel;
+#[cfg(any(target_arch = "x86_64", feature = "model"))]
+mod lanes;
 mod mask;
 mod prime;
 mod single;
+#[cfg(test)]
+mod tests;
 
 pub use element::{Factor, Fp, Fp2, Sum};
 pub use kernel::{Kernel, MAX_LANES, Task};

@@ -1,6 +1,8 @@
 //! The primes. Each is given by its two exponents; all else is derived.
 
 use super::derive::{multiple, power_of_two, smooth};
+#[cfg(any(target_arch = "x86_64", feature = "model"))]
+use super::lanes::{Fma, Ifma, Lanes};
 use super::{Single, Task};
 use crate::limbs;
 use core::fmt::Debug;
@@ -38,11 +40,29 @@ pub(super) mod sealed {
         const FOUR_P: Self::Words;
         const R: Self::Words;
         const R_SQUARED: Self::Words;
+        #[cfg(target_arch = "x86_64")]
+        const ADX: Option<crate::fixed::adx::Products<Self::Words>> = None;
     }
 }
 
+macro_rules! dispatch {
+    ($engine:ident, $task:ident) => {
+        $task.run(Single::new($engine))
+    };
+    ($engine:ident, $task:ident, $generated:ident) => {{
+        #[cfg(any(target_arch = "x86_64", feature = "model"))]
+        if let Some(kernel) = Lanes::<Ifma<Self>>::new($engine) {
+            return $task.run(kernel);
+        } else if let Some(kernel) = Lanes::<Fma<Self>>::new($engine) {
+            return $task.run(kernel);
+        }
+        dispatch!($engine, $task)
+    }};
+}
+
+/// A prime that names a module has kernels from the generator.
 macro_rules! prime {
-    ($prime:ident, $name:literal, $a:literal, $b:literal) => {
+    ($prime:ident, $name:literal, $a:literal, $b:literal $(, $module:ident)?) => {
         #[doc = concat!("2^", $a, "·3^", $b, " − 1.")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct $prime;
@@ -60,6 +80,9 @@ macro_rules! prime {
                 const FOUR_P: [u64; N] = multiple(4, P);
                 const R: [u64; N] = power_of_two(64 * N, &P);
                 const R_SQUARED: [u64; N] = power_of_two(128 * N, &P);
+                $(#[cfg(target_arch = "x86_64")]
+                const ADX: Option<super::adx::Products<[u64; N]>> =
+                    Some(super::adx::$module::PRODUCTS);)?
             }
 
             impl Prime for $prime {
@@ -69,17 +92,17 @@ macro_rules! prime {
                 const MODULUS: &'static [u64] = &P;
 
                 fn dispatch<T: Task<Self>>(engine: Engine, task: T) -> T::Output {
-                    task.run(Single::new(engine))
+                    dispatch!(engine, task $(, $module)?)
                 }
             }
         };
     };
 }
 
-prime!(P434, "p434", 216, 137);
-prime!(P503, "p503", 250, 159);
-prime!(P610, "p610", 305, 192);
-prime!(P751, "p751", 372, 239);
+prime!(P434, "p434", 216, 137, p434);
+prime!(P503, "p503", 250, 159, p503);
+prime!(P610, "p610", 305, 192, p610);
+prime!(P751, "p751", 372, 239, p751);
 #[cfg(feature = "toy")]
 prime!(Toy431, "toy431", 4, 3);
 #[cfg(feature = "toy")]

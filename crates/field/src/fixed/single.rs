@@ -4,23 +4,31 @@ use super::kernel::{Arithmetic, Pair};
 use super::{Fp, Fp2, Kernel, LaneMask, MAX_LANES, Prime};
 use crate::limbs;
 use core::marker::PhantomData;
-use pqinv_cpu::{Engine, Mask};
+use pqinv_cpu::{Engine, Mask, token::Adx};
 
 /// The kernel with one lane.
 #[derive(Clone, Copy, Debug)]
 pub struct Single<P> {
     prime: PhantomData<P>,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    adx: Option<Adx>,
 }
 
 impl<P: Prime> Single<P> {
     /// The fastest one-element kernel that the engine allows.
-    pub fn new(_engine: Engine) -> Self {
-        Self { prime: PhantomData }
+    pub fn new(engine: Engine) -> Self {
+        Self { prime: PhantomData, adx: Adx::of(engine) }
     }
 
-    /// (ab + cd)/R, below 2p if ab + cd < Rp.
-    fn dot(self, a: &Pair<P::Words>, b: &P::Words, d: &P::Words) -> P::Words {
-        sum_of_products::<P, 2>([(&a[0], b), (&a[1], d)])
+    /// (a₀b + a₁c)/R, which is below 2p if the sum is below Rp.
+    #[inline(always)]
+    fn dot(self, a: &Pair<P::Words>, b: &P::Words, c: &P::Words) -> P::Words {
+        #[cfg(target_arch = "x86_64")]
+        if let (Some(_), Some(products)) = (self.adx, P::ADX) {
+            // SAFETY: the token proves that the CPU has the instructions.
+            return reduced::<P>(unsafe { (products.dot)(a, b, c) });
+        }
+        reduced::<P>(sum_of_products::<P, 2>([(&a[0], b), (&a[1], c)]))
     }
 
     /// The integer below p that `a` stands for.
@@ -34,7 +42,7 @@ impl<P: Prime> Single<P> {
 }
 
 /// Montgomery's method, a word at a time, with one reduction for all the terms.
-#[inline(always)]
+#[inline(never)]
 fn sum_of_products<P: Prime, const TERMS: usize>(
     terms: [(&P::Words, &P::Words); TERMS],
 ) -> P::Words {
@@ -85,6 +93,7 @@ fn reduced<P: Prime>(a: P::Words) -> P::Words {
 impl<P: Prime> Kernel for Single<P> {
     type Prime = P;
     const LANES: usize = 1;
+    const LIMB_BITS: usize = 64;
 
     fn single(self) -> Self {
         self
@@ -96,19 +105,27 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
     const ZERO: P::Words = P::ZERO;
     const ONE: P::Words = P::R;
 
+    #[inline(never)]
     fn add(self, a: &P::Words, b: &P::Words) -> P::Words {
         let mut sum = sum(a, b);
         limbs::reduce_once(sum.as_mut(), false, P::TWO_P.as_ref());
         reduced::<P>(sum)
     }
 
+    #[inline(never)]
     fn sub(self, a: &P::Words, b: &P::Words) -> P::Words {
         let mut difference = *a;
         limbs::sub_mod(difference.as_mut(), b.as_ref(), P::TWO_P.as_ref());
         reduced::<P>(difference)
     }
 
+    #[inline]
     fn mul(self, a: &P::Words, b: &P::Words) -> P::Words {
+        #[cfg(target_arch = "x86_64")]
+        if let (Some(_), Some(products)) = (self.adx, P::ADX) {
+            // SAFETY: the token proves that the CPU has the instructions.
+            return reduced::<P>(unsafe { (products.mul)(a, b) });
+        }
         reduced::<P>(sum_of_products::<P, 1>([(a, b)]))
     }
 
@@ -127,26 +144,32 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
         LaneMask::splat(limbs::is_zero(a.as_ref()))
     }
 
+    #[inline(never)]
     fn add2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
         [self.add(&a[0], &b[0]), self.add(&a[1], &b[1])]
     }
 
+    #[inline(never)]
     fn sub2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
         [self.sub(&a[0], &b[0]), self.sub(&a[1], &b[1])]
     }
 
+    #[inline(never)]
     fn plus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
         [sum(&a[0], &b[0]), sum(&a[1], &b[1])]
     }
 
+    #[inline(never)]
     fn minus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
         [difference(&sum(&a[0], &P::TWO_P), &b[0]), difference(&sum(&a[1], &P::TWO_P), &b[1])]
     }
 
+    #[inline(never)]
     fn mul2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
         [self.dot(a, &b[0], &difference(&P::FOUR_P, &b[1])), self.dot(a, &b[1], &b[0])]
     }
 
+    #[inline(never)]
     fn square2(self, [re, im]: &Pair<P::Words>) -> Pair<P::Words> {
         let (plus, minus) = (sum(re, im), difference(&sum(re, &P::FOUR_P), im));
         [self.mul(&plus, &minus), self.mul(&sum(re, re), im)]
