@@ -9,12 +9,18 @@ const MAX_WINDOW: usize = 5;
 pub fn invert<R: Ring>(ring: &R, value: &R::Element, prime: &[u64]) -> R::Element {
     let mut exponent = [0; MAX_LIMBS];
     let exponent = &mut exponent[..prime.len()];
-    exponent[0] = 2;
-    let mut borrow = false;
-    for (limb, &minuend) in exponent.iter_mut().zip(prime) {
-        (*limb, borrow) = limbs::sbb(minuend, *limb, borrow);
-    }
+    exponent.copy_from_slice(prime);
+    subtract_two(exponent);
     power(ring, value, exponent)
+}
+
+/// Turns the order of a field into the exponent that inverts in it.
+pub(crate) fn subtract_two(order: &mut [u64]) {
+    order.iter_mut().fold(2, |owed, limb| {
+        let borrow;
+        (*limb, borrow) = limb.overflowing_sub(owed);
+        borrow.into()
+    });
 }
 
 /// `base^exponent` for a public, odd exponent, which alone fixes the chain of sliding windows.

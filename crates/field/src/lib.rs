@@ -5,12 +5,15 @@ extern crate alloc;
 
 pub mod batch;
 pub mod fermat;
+#[cfg(feature = "ff")]
+pub mod ff;
 pub mod fixed;
 pub mod gcd;
 pub mod inverter;
 pub mod limbs;
 mod method;
 pub mod ring;
+pub mod runtime;
 
 pub use method::{Batching, Method};
 

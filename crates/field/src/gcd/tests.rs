@@ -91,12 +91,12 @@ fn slowest(bits: u64) -> (BigUint, BigUint, usize) {
 
 #[test]
 fn pairs_that_take_the_most_divsteps() {
-    // At these lengths the bound is within two steps of a whole number of rounds.
+    // At these lengths, rounding the bound up to whole rounds adds one step at most.
     for bits in [26, 52, 78, 130, 182, 260, 390] {
         let (modulus, value, steps) = slowest(bits);
         let bound = divsteps::steps(bits as usize);
-        // Random pairs take about 90% of the bound.
-        assert!((bound * 90 / 100..=bound).contains(&steps), "{steps} of {bound} at {bits} bits");
+        // Random pairs take under 90% of the bound.
+        assert!((bound * 98 / 100..=bound).contains(&steps), "{steps} of {bound} at {bits} bits");
         check(&value, &modulus);
     }
 }

@@ -1,0 +1,130 @@
+//! Inversion modulo any odd number of up to [`MAX_BITS`](crate::MAX_BITS) bits.
+//!
+//! Values are plain integers, one after another in a slice, each in as many limbs as the modulus.
+//! An element of Fp2 is two of them, the real part first. No constant but `−1/m mod 2^64` is ever
+//! derived from the modulus, so there is nothing to set up.
+
+mod blocks;
+mod constant;
+mod lanes;
+mod scalar;
+mod sift;
+pub mod study;
+
+pub use constant::Constant;
+
+use crate::{Batching, MAX_LIMBS, Method, limbs, method};
+use alloc::{vec, vec::Vec};
+use pqinv_cpu::{Engine, Mask};
+use sift::{NonUnit, Sieve};
+use zeroize::Zeroize;
+
+/// The most elements that share an inversion. A longer batch would leave the cache, which costs more
+/// than the inversions that it saves.
+const BLOCK: usize = 4096;
+
+/// What to invert in, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    /// Odd and at least 3, with a top limb that is not zero.
+    pub modulus: &'a [u64],
+    /// Whether elements are `a + b·i`.
+    pub quadratic: bool,
+    /// How one inversion is done.
+    pub method: Method,
+    /// How elements share inversions.
+    pub batching: Batching,
+    /// Where the work runs.
+    pub engine: Engine,
+}
+
+impl Job<'_> {
+    /// The limbs in one element.
+    pub fn stride(&self) -> usize {
+        self.modulus.len() << usize::from(self.quadratic)
+    }
+
+    /// Inverts every element, or changes none and returns the index of the first with no inverse.
+    pub fn invert(&self, values: &mut [u64]) -> Result<(), usize> {
+        self.sieve(NonUnit::Keep)
+            .strictly(values, &mut |values| sift::first_miss(&mut self.run(values, NonUnit::Keep)))
+    }
+
+    /// Inverts every element that has an inverse, clears the others, and says which had one.
+    pub fn invert_or_zero(&self, values: &mut [u64]) -> Vec<bool> {
+        self.run(values, NonUnit::Clear)
+    }
+
+    fn sieve(&self, non_unit: NonUnit) -> Sieve<'_> {
+        Sieve { modulus: self.modulus, stride: self.stride(), non_unit }
+    }
+
+    /// Deals the elements out to threads.
+    fn run(&self, values: &mut [u64], non_unit: NonUnit) -> Vec<bool> {
+        let count = values.len() / self.stride();
+        let mut inverted = vec![false; count];
+        // A span is worth about twenty inversions at least, which pays for waking a thread.
+        let least = if self.batching == Batching::Single { 20 } else { 16_384 / self.stride() };
+        let threads = if count < 2 * least { 1 } else { self.engine.threads() };
+        let spans = if threads == 1 { 1 } else { (count / least).min(4 * threads) };
+        let span = count.div_ceil(spans).max(1);
+        let work = values.chunks_mut(span * self.stride()).zip(inverted.chunks_mut(span));
+        self.engine.for_each(work, |(values, inverted)| self.run_span(values, inverted, non_unit));
+        inverted
+    }
+
+    fn run_span(&self, values: &mut [u64], inverted: &mut [bool], non_unit: NonUnit) {
+        let count = inverted.len();
+        let shared = self.batching != Batching::Single;
+        let block = if shared { count.div_ceil(count.div_ceil(BLOCK)) } else { 1 };
+        let mut sift = |invert: &mut blocks::Invert<'_>| {
+            let blocks = values.chunks_mut(block * self.stride()).zip(inverted.chunks_mut(block));
+            let sieve = self.sieve(non_unit);
+            blocks.for_each(|(values, inverted)| sieve.sift(values, inverted, invert));
+        };
+        if block == 1 && !self.quadratic {
+            sift(&mut |value| self.invert_one(value));
+        } else if lanes::with_inverter(self, block, &mut sift).is_none() {
+            scalar::with_kernel!(self.modulus, kernel => {
+                blocks::with_inverter(&kernel, self, block, &mut sift);
+            });
+        }
+    }
+
+    /// Inverts one reduced element of the base ring, or leaves it and returns false.
+    fn invert_one(&self, value: &mut [u64]) -> bool {
+        let mut room = [0; MAX_LIMBS];
+        let inverse = &mut room[..value.len()];
+        inverse.copy_from_slice(value);
+        let unit = method::invert(self.method, inverse, self.modulus, |x| {
+            scalar::with_kernel!(self.modulus, kernel => kernel.fermat(x));
+        });
+        limbs::copy_if(unit, value, inverse);
+        inverse.iter_mut().zeroize();
+        // Zeros were set aside, so modulo a prime this is always true. Modulo a composite it shows
+        // that a value shares a factor with it, which the documentation declares.
+        unit.declassify()
+    }
+}
+
+/// `out = value mod modulus`, for a value of at most `bits` bits, in a time that depends on the lengths only.
+pub fn reduce(out: &mut [u64], value: &[u64], bits: usize, modulus: &[u64]) {
+    // The top bits that are certainly below the modulus are copied; the rest go in one by one.
+    let rest = bits.saturating_sub(limbs::bits_vartime(modulus) - 1);
+    for (i, limb) in out.iter_mut().enumerate() {
+        *limb = limbs::window(value, rest + 64 * i, 64);
+    }
+    for bit in (0..rest).rev() {
+        let carry = limbs::mul_word(out, 2, limbs::window(value, bit, 1));
+        limbs::reduce_once(out, carry != 0, modulus);
+    }
+}
+
+/// `value = −value mod modulus` if `negative`, for a reduced value, in constant time.
+pub fn negate_if(negative: bool, value: &mut [u64], modulus: &[u64]) {
+    let mut room = [0; MAX_LIMBS];
+    let negated = &mut room[..value.len()];
+    limbs::sub_mod(negated, value, modulus);
+    limbs::copy_if(Mask::from_bit(negative.into()), value, negated);
+    negated.iter_mut().zeroize();
+}

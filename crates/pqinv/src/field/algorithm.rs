@@ -1,0 +1,85 @@
+//! The ways to invert, by name.
+
+use super::Error;
+use core::{fmt, str::FromStr};
+use pqinv_field::{Batching, Method};
+
+/// A way to invert. All give the same answers.
+///
+/// Those that take each element by itself invert its norm in Fp2. Batches share one inversion among
+/// up to 4,096 elements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The fastest constant-time way: `Batched` in Fp, and `PartialBatched` in Fp2.
+    #[default]
+    Auto,
+    /// Each element to the power `p − 2`. The modulus must be prime.
+    Fermat,
+    /// Each element by Bernstein and Yang's divsteps.
+    Divsteps,
+    /// Each element by the classic binary GCD. Its time depends on the value.
+    BinaryGcd,
+    /// Each element by the fastest way for public values. Its time depends on the value.
+    Vartime,
+    /// In Fp2 only: each element as `(a − b·i)/(a² + b²)`, by divsteps.
+    Partial,
+    /// Montgomery's trick, in the field of the elements.
+    Batched,
+    /// In Fp2 only: Montgomery's trick on the norms.
+    PartialBatched,
+}
+
+impl Algorithm {
+    /// Every algorithm.
+    pub const ALL: &[Self] = &[
+        Self::Auto,
+        Self::Fermat,
+        Self::Divsteps,
+        Self::BinaryGcd,
+        Self::Vartime,
+        Self::Partial,
+        Self::Batched,
+        Self::PartialBatched,
+    ];
+
+    /// The name that [`FromStr`] takes, in any case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Fermat => "fermat",
+            Self::Divsteps => "divsteps",
+            Self::BinaryGcd => "binary-gcd",
+            Self::Vartime => "vartime",
+            Self::Partial => "partial",
+            Self::Batched => "batched",
+            Self::PartialBatched => "partial-batched",
+        }
+    }
+
+    pub(super) fn plan(self) -> (Method, Batching) {
+        match self {
+            Self::Fermat => (Method::Fermat, Batching::Single),
+            Self::Divsteps | Self::Partial => (Method::Divsteps, Batching::Single),
+            Self::BinaryGcd => (Method::BinaryGcd, Batching::Single),
+            Self::Vartime => (Method::Vartime, Batching::Single),
+            Self::Batched => (Method::Divsteps, Batching::Batched),
+            Self::Auto | Self::PartialBatched => (Method::Divsteps, Batching::PartialBatched),
+        }
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|algorithm| algorithm.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or(Error::UnknownAlgorithm)
+    }
+}

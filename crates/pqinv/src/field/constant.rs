@@ -1,0 +1,52 @@
+//! A prime that is fixed when the program is compiled.
+
+use super::Error;
+use pqinv_field::runtime::Constant;
+
+/// The integers modulo a prime of `N` 64-bit limbs, for targets with no `std` and no heap.
+///
+/// Values are plain integers, lowest limb first, and need not be reduced. The caller lends scratch
+/// space, which is wiped after use. It may have any length: as many values as it holds, up to 1,024,
+/// share one inversion. The work runs in constant time, on one lane of one thread. An odd composite
+/// modulus gives right answers too.
+///
+/// ```
+/// use pqinv::field::ConstField;
+///
+/// // 2^127 − 1
+/// const FIELD: ConstField<2> = ConstField::new([u64::MAX, u64::MAX >> 1]);
+/// let (mut values, mut scratch) = ([[2, 0], [4, 0]], [[0; 2]; 2]);
+/// FIELD.invert(&mut values, &mut scratch)?;
+/// assert_eq!(values, [[0, 1 << 62], [0, 1 << 61]]);
+/// # Ok::<(), pqinv::field::Error>(())
+/// ```
+///
+/// A modulus that cannot be used stops the build:
+///
+/// ```compile_fail,E0080
+/// const EVEN: pqinv::field::ConstField<1> = pqinv::field::ConstField::new([60]);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct ConstField<const N: usize>(Constant<N>);
+
+impl<const N: usize> ConstField<N> {
+    /// The field of this modulus, lowest limb first.
+    ///
+    /// # Panics
+    ///
+    /// If the modulus is even, is 1, or has over 64 limbs. In a constant, that is a compile error.
+    pub const fn new(modulus: [u64; N]) -> Self {
+        Self(Constant::new(modulus))
+    }
+
+    /// Inverts every value. If one has no inverse, the error holds the first such index and the
+    /// values are as they were.
+    pub fn invert(&self, values: &mut [[u64; N]], scratch: &mut [[u64; N]]) -> Result<(), Error> {
+        self.0.invert(values, scratch).map_err(|index| Error::NotInvertible { index })
+    }
+
+    /// Inverts every value that has an inverse, turns the others into zero, and counts those.
+    pub fn invert_or_zero(&self, values: &mut [[u64; N]], scratch: &mut [[u64; N]]) -> usize {
+        self.0.invert_or_zero(values, scratch)
+    }
+}

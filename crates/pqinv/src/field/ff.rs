@@ -1,0 +1,32 @@
+//! Threaded batch inversion for any field of the `ff` crate, version 0.14.
+//!
+//! ```
+//! use bls12_381::Scalar;
+//!
+//! let mut values = [Scalar::from(2), Scalar::from(3)];
+//! pqinv::field::ff::invert(pqinv::Engine::new(), &mut values)?;
+//! assert_eq!(values[1] * Scalar::from(3), Scalar::one());
+//! # Ok::<(), pqinv::field::Error>(())
+//! ```
+
+use super::Error;
+use crate::Engine;
+use alloc::vec::Vec;
+use pqinv_field::ff::Field;
+
+/// Inverts every value. If one is zero, the error holds the first such index and the values are as
+/// they were.
+pub fn invert<F: Field>(engine: Engine, values: &mut [F]) -> Result<(), Error> {
+    // The strict form is the one that tells where a zero is.
+    if let Some(index) = values.iter().position(|value| value.is_zero().into()) {
+        return Err(Error::NotInvertible { index });
+    }
+    invert_or_zero(engine, values);
+    Ok(())
+}
+
+/// Inverts every value but the zeros, and returns, for each, whether it had an inverse. It runs in
+/// constant time if the field's own arithmetic does.
+pub fn invert_or_zero<F: Field>(engine: Engine, values: &mut [F]) -> Vec<bool> {
+    pqinv_field::ff::invert_or_zero(engine, values)
+}
