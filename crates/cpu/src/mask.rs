@@ -3,8 +3,10 @@
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// All ones or all zeros. It may be secret, so it has no `Debug` and no `PartialEq`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Mask(u64);
+
+impl zeroize::DefaultIsZeroes for Mask {}
 
 impl Mask {
     /// All zeros.

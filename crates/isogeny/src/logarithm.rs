@@ -1,0 +1,111 @@
+//! Discrete logarithms among the ℓ^e-th roots of unity: Pohlig–Hellman, on lanes, in constant time.
+
+use crate::batch::{Batch, MAX_LANES, Value};
+use crate::strategy::Strategy;
+use crate::validate::holds;
+use crate::{Degree, Scalar, Torsion};
+use alloc::vec::Vec;
+use core::ops::Range;
+use pqinv_field::fixed::{Fp, Fp2, Kernel};
+use zeroize::Zeroizing;
+
+/// a^(ℓ^count), for an a of norm 1.
+pub(crate) fn power<K: Kernel>(a: &Fp2<K>, degree: Degree, count: usize) -> Fp2<K> {
+    if degree == Degree::Two {
+        return (0..count).fold(*a, |a, _| a.square());
+    }
+    let (one, three) = (Fp::one(a.kernel()), Fp::from_u64(a.kernel(), 3));
+    let (re, im) = (0..count).fold((a.re(), a.im()), |(re, im), _| {
+        let t = re.double().square();
+        (t.sub(&three).mul(&re), t.sub(&one).mul(&im))
+    });
+    Fp2::new(&re, &im)
+}
+
+/// The base ζ of the logarithms: the first ((n − i)/(n + i))^M of order N. No format depends on
+/// it, since only ratios of logarithms are ever sent.
+pub(crate) fn base<K: Kernel>(batch: &Batch<'_, K>, torsion: &Torsion) -> Value<K> {
+    let (kernel, cofactor) = (batch.kernel.single(), batch.torsion(torsion.degree.other()));
+    let mut w = Fp2::one(kernel).mul_i();
+    loop {
+        w = w.add(&Fp2::one(kernel));
+        let root = power(&batch.divide(&[[w.conj(), w]])[0], cofactor.degree, cofactor.exponent);
+        if !holds(power(&root, torsion.degree, torsion.exponent - 1).equals(&Fp2::one(kernel))) {
+            return root;
+        }
+    }
+}
+
+/// Tables for logarithms in digits of base ℓ^w. The lowest digit is the short one, if any is.
+pub(crate) struct Logarithms<K: Kernel> {
+    torsion: Torsion,
+    window: usize,
+    strategy: Strategy,
+    /// For each s below e, ζ^(−d·ℓ^s) for all digits d, across the lanes.
+    rows: Vec<Vec<Fp2<K>>>,
+    /// For each digit d, ζ^(d·ℓ^(e−w)) in every lane.
+    leaves: Vec<Fp2<K>>,
+}
+
+impl<K: Kernel> Logarithms<K> {
+    pub fn new(batch: &Batch<'_, K>, torsion: Torsion) -> Self {
+        let degree = torsion.degree;
+        // With the cost of raising to the radix, where one product from the table costs 5.
+        let (window, cost) = if degree == Degree::Two { (4, 12) } else { (3, 16) };
+        let radix = degree.value().pow(window as u32);
+        let inverse = base(batch, &torsion).conj();
+        let powers =
+            core::iter::successors(Some(Fp2::one(inverse.kernel())), |p| Some(p.mul(&inverse)));
+        let powers: Vec<_> = powers.take(radix).collect();
+        let first: Vec<_> =
+            powers.chunks(K::LANES).map(|lanes| Fp2::pack(batch.kernel, lanes)).collect();
+        let next = |row: &Vec<Fp2<K>>| Some(row.iter().map(|v| power(v, degree, 1)).collect());
+        let rows: Vec<_> =
+            core::iter::successors(Some(first), next).take(torsion.exponent).collect();
+        let leaf = |d| Fp2::lookup(&rows[torsion.exponent - window], &[d as u8; MAX_LANES]).conj();
+        let strategy = Strategy::new(torsion.exponent.div_ceil(window), cost, 5);
+        Self { torsion, window, strategy, leaves: (0..radix).map(leaf).collect(), rows }
+    }
+
+    /// The logarithm of each lane.
+    pub fn solve(&self, value: &Fp2<K>) -> [Scalar; MAX_LANES] {
+        let count = self.torsion.exponent.div_ceil(self.window);
+        let mut digits = Zeroizing::new(alloc::vec![[0; MAX_LANES]; count]);
+        self.find(value, 0..count, &mut digits);
+        core::array::from_fn(|lane| {
+            (0..count).rev().fold(Scalar::default(), |log, i| {
+                let radix = self.torsion.degree.value().pow(self.width(&(i..i + 1)) as u32);
+                log.append_digit(radix, digits[i][lane])
+            })
+        })
+    }
+
+    /// How many factors ℓ a run of digits stands for.
+    fn width(&self, digits: &Range<usize>) -> usize {
+        let shortfall = self.torsion.exponent.next_multiple_of(self.window) - self.torsion.exponent;
+        let offset = |digit: usize| (digit * self.window).saturating_sub(shortfall);
+        offset(digits.end) - offset(digits.start)
+    }
+
+    /// Finds a run of digits, from the power of ζ whose exponent has just those, at its top.
+    fn find(&self, value: &Fp2<K>, run: Range<usize>, digits: &mut [[u8; MAX_LANES]]) {
+        let (degree, width) = (self.torsion.degree, self.width(&run));
+        if run.len() == 1 {
+            let step = degree.value().pow((self.window - width) as u32);
+            for (digit, leaf) in self.leaves.iter().step_by(step).enumerate() {
+                let hit = value.equals(leaf);
+                for (lane, found) in digits[run.start].iter_mut().enumerate().take(K::LANES) {
+                    *found |= hit.lane(lane).select(digit as u64, 0) as u8;
+                }
+            }
+            return;
+        }
+        let middle = run.start + self.strategy.lower(run.len());
+        self.find(&power(value, degree, self.width(&(middle..run.end))), run.start..middle, digits);
+        let rest = (run.start..middle).fold(*value, |rest, i| {
+            let row = &self.rows[self.torsion.exponent - self.width(&(i..run.end))];
+            rest.mul(&Fp2::lookup(row, &digits[i]))
+        });
+        self.find(&rest, middle..run.end, digits);
+    }
+}

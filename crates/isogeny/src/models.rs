@@ -1,0 +1,80 @@
+//! The six Montgomery models of a curve: three points of order 2 to put at (0, 0), and two signs.
+
+use crate::Element;
+use crate::batch::{Batch, Value, unpack};
+use crate::montgomery::Curve;
+use crate::sqrt::sqrt;
+use alloc::vec::Vec;
+use pqinv_cpu::Mask;
+use pqinv_field::fixed::{Fp2, Kernel};
+use zeroize::{Zeroize, ZeroizeOnDrop};
+
+/// A model of a curve, and some points on it.
+#[derive(Clone, Zeroize, ZeroizeOnDrop)]
+pub struct Model {
+    /// The coefficient A.
+    pub curve: Element,
+    /// The x-coordinates of the points.
+    pub points: Vec<Element>,
+}
+
+/// Two of the models of a curve.
+pub struct Models {
+    /// Whether the curve is smooth and has all six over Fp2, as a supersingular one does.
+    pub exist: Mask,
+    /// The canonical form: the model with the least A.
+    pub least: Model,
+    /// A model in which another point of order 2 stands at (0, 0).
+    pub moved: Model,
+}
+
+/// Constant time: which model a walk arrives in tells something of the way that it came.
+pub(crate) fn models<K: Kernel>(
+    batch: &Batch<'_, K>,
+    curves: &[(Element, &[Element])],
+) -> Vec<Models> {
+    // Moving the root α of x² + Ax + 1 to the origin is x ↦ (x − α)/β, where β² = α² − 1.
+    let roots = batch.on_lanes(curves, |group| {
+        let (a, one) = (batch.pack(group, |curve| batch.load(&curve.0)), Fp2::one(batch.kernel));
+        let (root, splits) = sqrt(&a.half().square().sub(&one));
+        let alpha = root.sub(&a.half());
+        let (beta, halves) = sqrt(&alpha.square().sub(&one));
+        let exist = splits & halves & Curve::affine(&a).is_smooth();
+        unpack([&alpha, &Fp2::select(exist, &beta, &Fp2::zero(batch.kernel))])
+    });
+    let one = Fp2::one(batch.kernel.single());
+    let fractions =
+        zeroize::Zeroizing::new(roots.iter().map(|root| [one, root[1]]).collect::<Vec<_>>());
+    let scales = batch.divide(&fractions);
+
+    let all_of = |i: usize| {
+        let (a, [alpha, beta], scale) = (batch.load(&curves[i].0), &roots[i], &scales[i]);
+        let model = |origin: &Value<K>, scale: &Value<K>| Model {
+            curve: Element::store(&origin.double().add(origin).add(&a).mul(scale)),
+            points: (curves[i]
+                .1
+                .iter()
+                .map(|x| Element::store(&batch.load(x).sub(origin).mul(scale))))
+            .collect(),
+        };
+        // The other root is 1/α, and its β is iβ/α.
+        let moves = [
+            (*alpha, *scale),
+            (alpha.add(&a).neg(), alpha.mul(scale).mul_i()),
+            (Fp2::zero(a.kernel()), one),
+        ];
+        let moved = model(alpha, scale);
+        let mut least = moved.clone();
+        for (origin, scale) in &moves {
+            for other in [model(origin, scale), model(origin, &scale.neg())] {
+                let less = other.curve.precedes(&least.curve);
+                least.curve = Element::select(less, &other.curve, &least.curve);
+                for (point, other) in least.points.iter_mut().zip(&other.points) {
+                    *point = Element::select(less, other, point);
+                }
+            }
+        }
+        Models { exist: !beta.is_zero().lane(0), least, moved }
+    };
+    batch.cx.engine.map(0..curves.len(), all_of)
+}

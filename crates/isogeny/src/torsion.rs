@@ -1,0 +1,264 @@
+//! Integers modulo ℓ^e, and the cyclic subgroups of (Z/ℓ^e)² that they name. All in constant time.
+
+use crate::Fault;
+use crate::element::{choice, mask};
+use alloc::vec::Vec;
+use crypto_bigint::{CtEq, CtLt, CtSelect, Limb, NonZero, Reciprocal, U384, U768, Uint};
+use pqinv_cpu::Mask;
+use pqinv_field::fixed;
+use zeroize::Zeroize;
+
+/// The prime ℓ whose powers a walk, a basis or a subgroup has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Degree {
+    /// Side A of SIDH.
+    Two,
+    /// Side B of SIDH.
+    Three,
+}
+
+impl Degree {
+    /// ℓ itself.
+    pub fn value(self) -> usize {
+        self as usize + 2
+    }
+
+    /// The other prime.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Two => Self::Three,
+            Self::Three => Self::Two,
+        }
+    }
+}
+
+/// An integer below ℓ^e.
+#[derive(Clone, Copy, Default, Zeroize)]
+pub struct Scalar(pub(crate) U384);
+
+/// The point \[α\]P + \[β\]Q, as `[α, β]`.
+pub type Coordinates = [Scalar; 2];
+
+impl Scalar {
+    /// Whether the two are the same integer.
+    pub fn equals(&self, other: &Self) -> Mask {
+        mask(self.0.ct_eq(&other.0))
+    }
+
+    /// `yes` if the mask is true, and otherwise `no`.
+    pub fn select(mask: Mask, yes: &Self, no: &Self) -> Self {
+        Self(no.0.ct_select(&yes.0, choice(mask)))
+    }
+
+    /// The bit at a public position.
+    pub(crate) fn bit(&self, position: usize) -> u8 {
+        (self.0.as_words()[position / 64] >> (position % 64)) as u8 & 1
+    }
+
+    /// The digits in base `radix`, lowest first.
+    pub(crate) fn digits(mut self, radix: usize) -> impl Iterator<Item = u64> {
+        let reciprocal = reciprocal(radix);
+        core::iter::repeat_with(move || {
+            let digit;
+            (self.0, digit) = self.0.div_rem_limb_with_reciprocal(&reciprocal);
+            digit.0
+        })
+    }
+
+    /// `self`·`radix` + `digit`.
+    pub(crate) fn append_digit(&self, radix: usize, digit: u8) -> Self {
+        Self(self.0.wrapping_mul(&U384::from(radix as u64)).wrapping_add(&digit.into()))
+    }
+}
+
+impl From<u64> for Scalar {
+    fn from(value: u64) -> Self {
+        Self(value.into())
+    }
+}
+
+/// A cyclic subgroup of order ℓ^e: ⟨P + \[m\]Q⟩, or with P and Q swapped and m a multiple of ℓ.
+#[derive(Clone, Copy, Zeroize)]
+pub struct Subgroup {
+    pub(crate) swapped: Mask,
+    pub(crate) multiplier: Scalar,
+}
+
+impl From<Scalar> for Subgroup {
+    /// ⟨P + \[m\]Q⟩.
+    fn from(multiplier: Scalar) -> Self {
+        Self { swapped: Mask::FALSE, multiplier }
+    }
+}
+
+impl Subgroup {
+    /// Its generator, which has a coordinate equal to 1.
+    pub fn generator(&self) -> Coordinates {
+        let (one, m) = (Scalar::from(1), &self.multiplier);
+        [Scalar::select(self.swapped, m, &one), Scalar::select(self.swapped, &one, m)]
+    }
+}
+
+/// The group (Z/ℓ^e)².
+#[derive(Clone, Copy)]
+pub struct Torsion {
+    /// ℓ.
+    pub degree: Degree,
+    /// e.
+    pub exponent: usize,
+    pub(crate) order: NonZero<U384>,
+    /// ℓ^e + ℓ^(e−1), the number of cyclic subgroups of order ℓ^e.
+    subgroups: NonZero<U384>,
+}
+
+impl Torsion {
+    /// The bytes that [`Self::sample`] and [`Self::sample_subgroup`] take: the bias is below 2^−380.
+    pub const SAMPLE_LEN: usize = 96;
+
+    pub(crate) const fn new(degree: Degree, exponent: usize) -> Self {
+        let base = U384::from_u8(degree as u8 + 2);
+        let below = base.wrapping_pow_vartime(&U384::from_u64(exponent as u64 - 1));
+        let order = below.wrapping_mul(&base);
+        let subgroups = NonZero::<U384>::new_unwrap(order.wrapping_add(&below));
+        Self { degree, exponent, order: NonZero::<U384>::new_unwrap(order), subgroups }
+    }
+
+    pub(crate) fn of<P: fixed::Prime>(degree: Degree) -> Self {
+        match degree {
+            Degree::Two => const { Self::new(Degree::Two, P::A) },
+            Degree::Three => const { Self::new(Degree::Three, P::B) },
+        }
+    }
+
+    /// The bits in the largest scalar.
+    pub fn scalar_bits(&self) -> usize {
+        self.order.wrapping_sub(&U384::ONE).bit_width_vartime() as usize
+    }
+
+    /// The largest n with 2^n ≤ ℓ^e: the length of an SIDH secret.
+    pub fn secret_bits(&self) -> usize {
+        self.order.bit_width_vartime() as usize - 1
+    }
+
+    /// The length of an encoded scalar.
+    pub fn scalar_len(&self) -> usize {
+        self.scalar_bits().div_ceil(8)
+    }
+
+    /// The length of an encoded subgroup.
+    pub fn subgroup_len(&self) -> usize {
+        (self.subgroups.bit_width_vartime() as usize).div_ceil(8)
+    }
+
+    /// Reads a little-endian scalar of at most 48 bytes.
+    pub fn read_scalar(&self, bytes: &[u8]) -> Result<Scalar, Fault> {
+        below(from_le_bytes(bytes), &self.order).map(Scalar)
+    }
+
+    /// Appends a scalar, little-endian.
+    pub fn write_scalar(&self, scalar: &Scalar, out: &mut Vec<u8>) {
+        out.extend_from_slice(&scalar.0.to_le_bytes()[..self.scalar_len()]);
+    }
+
+    /// Reads a subgroup's index i: P + \[i\]Q below ℓ^e, and otherwise \[ℓ(i − ℓ^e)\]P + Q.
+    pub fn read_subgroup(&self, bytes: &[u8]) -> Result<Subgroup, Fault> {
+        below(from_le_bytes(bytes), &self.subgroups).map(|index| self.subgroup_at(index))
+    }
+
+    /// Appends a subgroup's index, little-endian.
+    pub fn write_subgroup(&self, subgroup: &Subgroup, out: &mut Vec<u8>) {
+        let m = subgroup.multiplier.0;
+        let quotient = m.div_rem_limb_with_reciprocal(&reciprocal(self.degree.value())).0;
+        let index = m.ct_select(&quotient.wrapping_add(&self.order), choice(subgroup.swapped));
+        out.extend_from_slice(&index.to_le_bytes()[..self.subgroup_len()]);
+    }
+
+    fn subgroup_at(&self, index: U384) -> Subgroup {
+        let swapped = !mask(index.ct_lt(&self.order));
+        let multiple = Scalar(index.wrapping_sub(&self.order)).append_digit(self.degree.value(), 0);
+        Subgroup { swapped, multiplier: Scalar::select(swapped, &multiple, &Scalar(index)) }
+    }
+
+    /// The low [`Self::secret_bits`] of at most 48 little-endian bytes.
+    pub fn truncate(&self, bytes: &[u8]) -> Scalar {
+        Scalar(from_le_bytes::<{ U384::LIMBS }>(bytes).rem2k_vartime(self.secret_bits() as u32))
+    }
+
+    /// A uniform scalar, from random bytes.
+    pub fn sample(&self, bytes: &[u8; Self::SAMPLE_LEN]) -> Scalar {
+        Scalar(U768::from_le_slice(bytes).rem(&self.order))
+    }
+
+    /// A subgroup that is uniform over all the cyclic ones of full order, from random bytes.
+    pub fn sample_subgroup(&self, bytes: &[u8; Self::SAMPLE_LEN]) -> Subgroup {
+        self.subgroup_at(U768::from_le_slice(bytes).rem(&self.subgroups))
+    }
+
+    /// a + b.
+    pub fn add(&self, a: &Scalar, b: &Scalar) -> Scalar {
+        Scalar(a.0.add_mod(&b.0, &self.order))
+    }
+
+    /// a − b.
+    pub fn sub(&self, a: &Scalar, b: &Scalar) -> Scalar {
+        Scalar(a.0.sub_mod(&b.0, &self.order))
+    }
+
+    /// −a.
+    pub fn neg(&self, a: &Scalar) -> Scalar {
+        self.sub(&Scalar::default(), a)
+    }
+
+    /// a·b.
+    pub fn mul(&self, a: &Scalar, b: &Scalar) -> Scalar {
+        Scalar(a.0.mul_mod(&b.0, &self.order))
+    }
+
+    /// Whether ℓ does not divide a.
+    pub fn is_unit(&self, a: &Scalar) -> Mask {
+        !Mask::is_zero(a.0.rem_limb_with_reciprocal(&reciprocal(self.degree.value())).0)
+    }
+
+    /// Splits a point of full order into its subgroup, and the unit u for which the point is u
+    /// times that subgroup's generator. Returns the subgroup, u and 1/u.
+    pub fn split(&self, [alpha, beta]: &Coordinates) -> (Subgroup, Scalar, Scalar) {
+        let swapped = !self.is_unit(alpha);
+        let unit = Scalar::select(swapped, beta, alpha);
+        let inverse = Scalar(unit.0.invert_mod(&self.order).unwrap_or(U384::ZERO));
+        let multiplier = self.mul(&Scalar::select(swapped, alpha, beta), &inverse);
+        (Subgroup { swapped, multiplier }, unit, inverse)
+    }
+
+    /// The subgroup that a point of full order generates.
+    pub fn span(&self, point: &Coordinates) -> Subgroup {
+        self.split(point).0
+    }
+
+    /// P and Q with matching signs, from P, Q and P − Q that are each known up to sign.
+    pub fn orient(&self, [p, q, difference]: &[Coordinates; 3]) -> [Coordinates; 2] {
+        let ours = [0, 1].map(|i| self.sub(&p[i], &q[i]));
+        let is = |other: Coordinates| ours[0].equals(&other[0]) & ours[1].equals(&other[1]);
+        let right = is(*difference) | is(difference.map(|part| self.neg(&part)));
+        [*p, q.map(|part| Scalar::select(right, &part, &self.neg(&part)))]
+    }
+
+    /// The image of a point under the linear map that sends P and Q to `images`.
+    pub fn apply(&self, images: &[Coordinates; 2], [alpha, beta]: &Coordinates) -> Coordinates {
+        [0, 1].map(|i| self.add(&self.mul(alpha, &images[0][i]), &self.mul(beta, &images[1][i])))
+    }
+}
+
+fn below(value: U384, bound: &U384) -> Result<U384, Fault> {
+    // That an encoding is malformed is no secret.
+    mask(value.ct_lt(bound)).declassify().then_some(value).ok_or(Fault::OutOfRange)
+}
+
+fn reciprocal(divisor: usize) -> Reciprocal {
+    Reciprocal::new(NonZero::<Limb>::new_unwrap(Limb(divisor as u64)))
+}
+
+pub(crate) fn from_le_bytes<const LIMBS: usize>(bytes: &[u8]) -> Uint<LIMBS> {
+    let mut padded = zeroize::Zeroizing::new([0; U768::BYTES]);
+    padded[..bytes.len()].copy_from_slice(bytes);
+    Uint::from_le_slice(&padded[..Uint::<LIMBS>::BYTES])
+}

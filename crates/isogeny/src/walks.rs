@@ -1,0 +1,248 @@
+//! Many walks at once: they fill lanes, threads take groups of lanes, and one inversion ends all.
+
+use crate::batch::{Batch, One, Value, pack, per_lane};
+use crate::cache::cached;
+use crate::chain::{Packed, Plain, Route, Stack};
+use crate::montgomery::{Curve, Point};
+use crate::table::Table;
+use crate::{Basis, Curves, Degree, Element, Fault, Scalar, Subgroup};
+use alloc::{sync::Arc, vec::Vec};
+use core::ops::Range;
+use pqinv_cpu::Mask;
+use pqinv_field::fixed::{Fp2, Kernel};
+use zeroize::{Zeroize, Zeroizing};
+
+/// A set of walks of degree ℓ^e.
+#[derive(Clone, Copy)]
+pub struct Walks<'a> {
+    /// ℓ.
+    pub degree: Degree,
+    /// The first curve and the kernel of each walk.
+    pub start: Start<'a>,
+    /// The x-coordinates of points that every walk carries along.
+    pub carry: &'a [Element],
+    /// What is wanted of the last curve.
+    pub finish: Finish,
+}
+
+/// Where walks start. A kernel of even order must not lie above (0, 0).
+#[derive(Clone, Copy)]
+pub enum Start<'a> {
+    /// Subgroups in the standard basis.
+    Standard(&'a [Subgroup]),
+    /// Subgroups in one valid, public basis, for which a table is built.
+    Shared(&'a Basis, &'a [Subgroup]),
+    /// P + \[m\]Q, each in a valid basis of its own.
+    Bases(&'a [(&'a Basis, &'a Scalar)]),
+    /// The same, where the walk is valid only if the points turn out to be a basis.
+    Unchecked(&'a [(&'a Basis, &'a Scalar)]),
+    /// Each curve's coefficient, and the x-coordinate of a generator.
+    Generators(&'a [[Element; 2]]),
+}
+
+/// What is made affine at the end of a walk, besides the carried points. Each costs an inversion.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    /// The j-invariant.
+    Invariant,
+    /// The coefficient A.
+    Curve,
+    /// Both.
+    Both,
+    /// The j-invariants of the first curve and of the last.
+    Ends,
+}
+
+/// The end of a walk.
+#[derive(Clone, Zeroize)]
+pub struct Arrival {
+    /// Whether the first curve was smooth and the kernel had order exactly ℓ^e.
+    pub valid: Mask,
+    smooth: Mask,
+    /// The last curve's j-invariant; zero unless it was asked for.
+    pub j: Element,
+    /// The last curve's coefficient; zero unless it was asked for.
+    pub curve: Element,
+    /// The first curve's j-invariant; zero unless it was asked for.
+    pub first_j: Element,
+    /// The images of the carried points.
+    pub images: Vec<Element>,
+}
+
+impl Arrival {
+    /// Why a walk from public values was not valid.
+    pub fn check_vartime(&self) -> Result<(), Fault> {
+        let fault = if self.smooth.declassify() { Fault::WrongOrder } else { Fault::Singular };
+        self.valid.declassify().then_some(()).ok_or(fault)
+    }
+}
+
+impl Finish {
+    /// Which of an [`Arrival`]'s `j`, `curve` and `first_j` are wanted.
+    fn wanted(self) -> [bool; 3] {
+        [self != Self::Curve, matches!(self, Self::Curve | Self::Both), self == Self::Ends]
+    }
+}
+
+impl Start<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Self::Standard(subgroups) | Self::Shared(_, subgroups) => subgroups.len(),
+            Self::Bases(bases) | Self::Unchecked(bases) => bases.len(),
+            Self::Generators(generators) => generators.len(),
+        }
+    }
+}
+
+/// A walk's end while it is still projective: the masks and the fractions of its [`Arrival`].
+type Pending<K> = ([Mask; 2], Zeroizing<Vec<[Value<K>; 2]>>);
+
+pub(crate) fn walk<K: Kernel>(
+    batch: &Batch<'_, K>,
+    sets: &[Walks<'_>],
+) -> Vec<Zeroizing<Vec<Arrival>>> {
+    let engine = batch.cx.engine;
+    let tables = engine.map(sets, |set| {
+        let table = |basis: &Basis| Arc::new(Table::new(batch, set.degree, basis));
+        match set.start {
+            Start::Shared(basis, [_, ..]) => Some(table(basis)),
+            Start::Standard([_, ..]) => Some(
+                cached(engine, set.degree, || table(&batch.standard_basis(set.degree))).clone(),
+            ),
+            _ => None,
+        }
+    });
+    let groups = sets.iter().zip(&tables).flat_map(|(set, table)| {
+        let len = set.start.len();
+        (0..len).step_by(K::LANES).map(move |i| (set, table, i..len.min(i + K::LANES)))
+    });
+    let pending = engine.map(groups.collect::<Vec<_>>(), |(set, table, range)| {
+        Group { batch, set, table: table.as_deref(), range }.walk()
+    });
+
+    let pending: Vec<Pending<K>> = pending.into_iter().flatten().collect();
+    let mut fractions = Zeroizing::new(Vec::with_capacity(pending.iter().map(|p| p.1.len()).sum()));
+    pending.iter().for_each(|p| fractions.extend_from_slice(&p.1));
+    let values = batch.divide(&fractions);
+
+    let zero = Element::store(&Fp2::zero(batch.kernel.single()));
+    let (mut values, mut pending) = (values.iter().map(Element::store), pending.iter());
+    let mut arrivals = |set: &Walks<'_>| {
+        let arrival = |&([valid, smooth], _): &Pending<K>| {
+            let mut next = |wanted: bool| wanted.then(|| values.next()).flatten().unwrap_or(zero);
+            let [j, curve, first_j] = set.finish.wanted().map(&mut next);
+            Arrival {
+                valid,
+                smooth,
+                j,
+                curve,
+                first_j,
+                images: set.carry.iter().map(|_| next(true)).collect(),
+            }
+        };
+        Zeroizing::new(pending.by_ref().take(set.start.len()).map(arrival).collect())
+    };
+    sets.iter().map(&mut arrivals).collect()
+}
+
+/// The walks of a set that share one vector.
+struct Group<'a, K: Kernel> {
+    batch: &'a Batch<'a, K>,
+    set: &'a Walks<'a>,
+    table: Option<&'a Table<K>>,
+    range: Range<usize>,
+}
+
+impl<K: Kernel> Group<'_, K> {
+    fn walk(&self) -> Vec<Pending<K>> {
+        let kernel = self.batch.kernel;
+        let alone = self.range.len() == 1 && K::LANES > 1;
+        // A product on full lanes takes about as long as one and a half on a single element.
+        let shared = if alone { K::LANES * 3 / 4 } else { 1 };
+        let route = Route::new(self.batch.torsion(self.set.degree), shared);
+        let heights = match self.table {
+            Some(_) => Table::<K>::heights(&route, shared),
+            None => alloc::vec![route.steps],
+        };
+        let capacity = self.set.carry.len() + heights.len() + route.strategy.depth();
+        if alone {
+            let narrow = |p: &Point<K>| Point { x: p.x.unpack()[0], z: p.z.unpack()[0] };
+            let stack = &mut Packed::with_capacity(kernel, capacity);
+            self.walk_on::<One<K>>(kernel.single(), &route, &heights, stack, &narrow)
+        } else {
+            self.walk_on(kernel, &route, &heights, &mut Plain::with_capacity(capacity), &|p| *p)
+        }
+    }
+
+    /// Walks on the kernel `L`; `convert` brings the table's points to it.
+    fn walk_on<L: Kernel<Prime = K::Prime>>(
+        &self,
+        kernel: L,
+        route: &Route,
+        heights: &[usize],
+        stack: &mut dyn Stack<L>,
+        convert: &dyn Fn(&Point<K>) -> Point<L>,
+    ) -> Vec<Pending<K>> {
+        let (batch, set, degree) = (self.batch, self.set, self.set.degree);
+        let spread = |element: &Element| Fp2::pack(kernel, &[batch.load(element)]);
+        set.carry.iter().rev().for_each(|x| stack.push(&Point::affine(spread(x))));
+
+        let mut tabulated = |curve: &Element, subgroups: &[Subgroup]| {
+            if let Some(table) = self.table {
+                let subgroups = &subgroups[self.range.clone()];
+                table.multiples(route, subgroups, heights, &mut |p| stack.push(&convert(p)));
+            }
+            Curve::affine(&spread(curve))
+        };
+        let mut unchecked = None;
+        let first = match set.start {
+            Start::Standard(subgroups) => {
+                tabulated(&crate::frame::starting_curve(batch), subgroups)
+            }
+            Start::Shared(basis, subgroups) => tabulated(&basis.curve, subgroups),
+            Start::Bases(bases) | Start::Unchecked(bases) => {
+                let bases = &bases[self.range.clone()];
+                let curve = Curve::affine(&pack(kernel, bases, |b| batch.load(&b.0.curve)));
+                let point =
+                    |i: usize| Point::affine(pack(kernel, bases, |b| batch.load(&b.0.points[i])));
+                let (points, multipliers) = ([0, 1, 2].map(point), per_lane(bases, |b| *b.1));
+                stack.push(&curve.ladder_three_point(points, &multipliers, &route.torsion));
+                if let Start::Unchecked(_) = set.start {
+                    unchecked =
+                        Some(curve.multiply(&points[1], degree, route.torsion.exponent - 1));
+                }
+                curve
+            }
+            Start::Generators(generators) => {
+                let part =
+                    |i: usize| pack(kernel, &generators[self.range.clone()], |g| batch.load(&g[i]));
+                stack.push(&Point::affine(part(1)));
+                Curve::affine(&part(0))
+            }
+        };
+
+        let (last, lowest) = route.walk(first, stack, heights);
+        let smooth = first.is_smooth();
+        let mut valid = smooth & first.has_prime_order(&lowest, degree) & !lowest.x.is_zero();
+        if let Some(q) = unchecked {
+            // P and Q are a basis just if P + [m]Q and Q are.
+            valid = valid & first.has_prime_order(&q, degree) & !q.equals(&lowest);
+        }
+
+        let room = || Zeroizing::new(Vec::with_capacity(2 + set.carry.len()));
+        let mut pending: Vec<_> =
+            (0..self.range.len()).map(|i| ([valid.lane(i), smooth.lane(i)], room())).collect();
+        let mut record = |[numerator, denominator]: [Fp2<L>; 2]| {
+            let fractions = crate::batch::unpack([&numerator, &denominator]);
+            pending.iter_mut().zip(fractions).for_each(|(walk, fraction)| walk.1.push(fraction));
+        };
+        let ends = [last.j_invariant(), last.coefficient(), first.j_invariant()];
+        ends.into_iter().zip(set.finish.wanted()).filter(|end| end.1).for_each(|end| record(end.0));
+        for _ in set.carry {
+            let image = stack.top();
+            stack.pop();
+            record([image.x, image.z]);
+        }
+        pending
+    }
+}
