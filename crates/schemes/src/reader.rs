@@ -1,0 +1,37 @@
+//! Reads the fields of a key or a signature in turn.
+
+use crate::Error;
+use pqinv_isogeny::{Element, Prime, Subgroup, Torsion};
+
+pub(crate) struct Reader<'a> {
+    what: &'static str,
+    prime: Prime,
+    bytes: &'a [u8],
+    position: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(what: &'static str, prime: Prime, bytes: &'a [u8]) -> Self {
+        Self { what, prime, bytes, position: 0 }
+    }
+
+    /// Checks that exactly `len` bytes are left.
+    pub fn expect_rest(&self, len: usize) -> Result<(), Error> {
+        crate::error::check_len(self.what, self.bytes, self.position + len)
+    }
+
+    pub fn take(&mut self, len: usize) -> Result<&'a [u8], Error> {
+        let (expected, found) = (self.position + len, self.bytes.len());
+        let field = self.bytes.get(self.position..expected);
+        self.position = expected;
+        field.ok_or(Error::Length { what: self.what, expected, found })
+    }
+
+    pub fn element(&mut self) -> Result<Element, Error> {
+        Ok(Element::read(self.prime, self.take(self.prime.element_len())?)?)
+    }
+
+    pub fn subgroup(&mut self, torsion: &Torsion) -> Result<Subgroup, Error> {
+        Ok(torsion.read_subgroup(self.take(torsion.subgroup_len())?)?)
+    }
+}
