@@ -1,0 +1,61 @@
+//! Squaring as a map on exponents: k squarings take x^i to x^(i · 2^k mod r).
+
+/// How the bits of an element are to be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// Bit i stands for x^i.
+    Monomials,
+    /// For r = 2n + 1, bit i < n stands for x^(i + ½) + x^−(i + ½).
+    Symmetric,
+}
+
+/// How squaring cycles, for an odd r.
+pub(crate) struct Order {
+    /// The least m with 2^m ≡ 1 mod r: so many squarings fix every element.
+    pub all: usize,
+    /// The least m with 2^m ≡ ±1 mod r: so many fix every symmetric element.
+    pub symmetric: usize,
+}
+
+impl Order {
+    pub fn new(r: usize) -> Self {
+        let (mut power, mut m) = (2, 1);
+        while power != 1 && power != r - 1 {
+            (power, m) = (add_modulo(power, power, r), m + 1);
+        }
+        Self { all: if power == 1 { m } else { 2 * m }, symmetric: m }
+    }
+}
+
+/// Where k squarings take each bit.
+pub(crate) fn targets(r: usize, k: u64, basis: Basis) -> impl ExactSizeIterator<Item = usize> {
+    let bits = (0..u64::BITS - k.leading_zeros()).rev();
+    let multiplier =
+        bits.fold(1, |power: u64, i| (power * power << (k >> i & 1)) % r as u64) as usize;
+    // In the symmetric basis this follows twice the exponent, 2i + 1, and picks the odd one of ±.
+    let (len, mut next, step) = match basis {
+        Basis::Monomials => (r, 0, multiplier),
+        Basis::Symmetric => (r / 2, multiplier, add_modulo(multiplier, multiplier, r)),
+    };
+    (0..len).map(move |_| {
+        let exponent = next;
+        next = add_modulo(next, step, r);
+        match basis {
+            Basis::Monomials => exponent,
+            Basis::Symmetric if exponent % 2 == 1 => exponent / 2,
+            Basis::Symmetric => (r - exponent) / 2,
+        }
+    })
+}
+
+/// Moves the bits one by one: slow, but it needs no table.
+pub(crate) fn scatter(c: &mut [u64], a: &[u64], targets: impl Iterator<Item = usize>) {
+    c.fill(0);
+    for (i, target) in targets.enumerate() {
+        c[target / 64] ^= (a[i / 64] >> (i % 64) & 1) << (target % 64);
+    }
+}
+
+fn add_modulo(a: usize, b: usize, r: usize) -> usize {
+    (a + b).min((a + b).wrapping_sub(r))
+}

@@ -1,0 +1,243 @@
+//! Inversion of one polynomial: the choice of a plan, and the test for a unit.
+
+use crate::frobenius::{Basis, Order};
+use crate::kernels::Shape;
+use crate::plan::{self, Chain};
+use crate::power::{Permute, Power};
+use crate::{Algorithm, Counts, Decomposition, Error, Poly, Ring, Scratch, divsteps};
+use alloc::{boxed::Box, sync::Arc};
+use core::fmt;
+use pqinv_cpu::Mask;
+
+impl Ring {
+    /// 1/a. Only whether it exists affects the time taken.
+    pub fn invert(&self, a: &Poly, algorithm: Algorithm) -> Result<Poly, Error> {
+        let mut inverse = self.zero();
+        self.invert_into(&mut inverse, a, algorithm, &mut self.scratch()).map(|()| inverse)
+    }
+
+    /// Like [`Self::invert`], with no allocation once the tables are built and the scratch space has
+    /// grown. If `a` has no inverse, `inverse` becomes 0.
+    pub fn invert_into(
+        &self,
+        inverse: &mut Poly,
+        a: &Poly,
+        algorithm: Algorithm,
+        scratch: &mut Scratch,
+    ) -> Result<(), Error> {
+        self.run(self.power(algorithm)?.map(Arc::as_ref), inverse, a, scratch)
+    }
+
+    /// The plan that [`Self::invert`] follows for this algorithm.
+    pub fn plan(&self, algorithm: Algorithm) -> Result<Plan, Error> {
+        Ok(Plan { ring: self.clone(), power: self.power(algorithm)?.cloned() })
+    }
+
+    /// The plan that follows from the caller's own decomposition.
+    pub fn plan_with(&self, decomposition: &Decomposition) -> Result<Plan, Error> {
+        let chain = decomposition.chain(self.exponent_length(decomposition.algorithm())?)?;
+        let power = Power::new(self.r(), chain, Basis::Monomials);
+        Ok(Plan { ring: self.clone(), power: Some(Arc::new(power)) })
+    }
+
+    /// Builds the algorithm's tables, if it has any in this ring.
+    pub(crate) fn prepare(&self, algorithm: Algorithm) {
+        if let Ok(Some(power)) = self.power(algorithm) {
+            power.networks(self);
+        }
+    }
+
+    /// The algorithm's chain, or `None` for divsteps.
+    fn power(&self, algorithm: Algorithm) -> Result<Option<&Arc<Power>>, Error> {
+        if algorithm == Algorithm::Byi || algorithm == Algorithm::Auto && self.r().is_multiple_of(2)
+        {
+            return Ok(None);
+        }
+        let power = self.tables.powers[algorithm as usize].get_or_try_init(|| {
+            let n = self.exponent_length(algorithm)?;
+            let power = match plan::decompose(algorithm, self.r(), n) {
+                Some(decomposition) => {
+                    Power::new(self.r(), decomposition.chain(n)?, Basis::Monomials)
+                }
+                None => self.cheapest_power(),
+            };
+            Ok(Box::new(Arc::new(power)))
+        });
+        power.map(Some)
+    }
+
+    /// The n for which the named algorithms raise to 2^(n + 1) − 2.
+    fn exponent_length(&self, algorithm: Algorithm) -> Result<usize, Error> {
+        let r = self.r();
+        if r.is_multiple_of(2) {
+            return Err(Error::EvenDegree(algorithm));
+        }
+        let prime = (2..=r.isqrt()).all(|divisor| !r.is_multiple_of(divisor));
+        Ok(if prime { r - 2 } else { self.order().all - 1 })
+    }
+
+    /// A short chain, on the polynomial itself or on its norm: whichever needs fewer word products.
+    fn cheapest_power(&self) -> Power {
+        /// What the changes of basis around a symmetric product cost, in word products for each word.
+        const CONVERSION: u64 = 8;
+        let (r, order) = (self.r(), self.order());
+        let (whole, half) = (self.shape.word_products, Shape::new(r / 2));
+        let direct = plan::short_chain(order.all - 1);
+        if order.symmetric > 1 {
+            let chain = plan::short_chain(order.symmetric - 1);
+            let step = half.word_products + CONVERSION * half.padded() as u64;
+            if 2 * whole + chain.steps.len() as u64 * step < direct.steps.len() as u64 * whole {
+                return Power::new(r, chain, Basis::Symmetric);
+            }
+        }
+        Power::new(r, direct, Basis::Monomials)
+    }
+
+    fn order(&self) -> &Order {
+        self.tables.order.get_or_init(|| Box::new(Order::new(self.r())))
+    }
+
+    fn run(
+        &self,
+        power: Option<&Power>,
+        inverse: &mut Poly,
+        a: &Poly,
+        scratch: &mut Scratch,
+    ) -> Result<(), Error> {
+        self.check(inverse);
+        let (words, a_words) = (&mut *inverse.padded, &*self.check(a).padded);
+        let is_unit = match power {
+            None => divsteps::invert(self, words, a_words, scratch).0,
+            Some(power) => {
+                power.run(self, words, a_words, Permute::ByNetwork, scratch);
+                // If 2 has order r − 1, then x^r − 1 has just two factors.
+                if self.order().all == self.r() - 1 {
+                    self.may_be_unit(a)
+                } else {
+                    self.is_inverse(words, a_words, scratch)
+                }
+            }
+        };
+        // The caller is told whether there is an inverse.
+        if is_unit.declassify() {
+            return Ok(());
+        }
+        words.fill(0);
+        Err(Error::NotInvertible)
+    }
+
+    /// Whether `a` has odd weight and is not the all-ones polynomial.
+    pub(crate) fn may_be_unit(&self, a: &Poly) -> Mask {
+        let (whole, rest) = a.padded.split_at(self.r() / 64);
+        let last = rest.first().copied().unwrap_or(0);
+        let start = (last, last | u64::MAX << (self.r() % 64));
+        let (sum, common) =
+            whole.iter().fold(start, |(sum, common), word| (sum ^ word, common & word));
+        let parity = [32, 16, 8, 4, 2, 1].iter().fold(sum, |sum, shift| sum ^ sum >> shift);
+        Mask::from_bit(parity) & !Mask::is_zero(!common)
+    }
+
+    fn is_inverse(&self, a: &[u64], b: &[u64], scratch: &mut Scratch) -> Mask {
+        let space = scratch.words(a.len() + crate::kernels::scratch_len(self.shape));
+        let (product, space) = space.split_at_mut(a.len());
+        self.kernels.multiply(self.shape, product, [a, b], space);
+        Mask::is_zero(product[1..].iter().fold(product[0] ^ 1, |all, word| all | word))
+    }
+}
+
+/// One way to invert in one ring. `Display` spells out its steps for a reader.
+#[derive(Clone)]
+pub struct Plan {
+    ring: Ring,
+    /// `None` stands for divsteps.
+    power: Option<Arc<Power>>,
+}
+
+impl Plan {
+    /// Like [`Ring::invert`], by this plan.
+    pub fn invert(&self, a: &Poly) -> Result<Poly, Error> {
+        let mut inverse = self.ring.zero();
+        self.ring
+            .run(self.power.as_deref(), &mut inverse, a, &mut self.ring.scratch())
+            .map(|()| inverse)
+    }
+
+    /// Runs the plan once, and reports what was executed.
+    pub fn count(&self) -> Counts {
+        let ring = &self.ring;
+        let (x, mut inverse) = (ring.from_exponents_vartime([1]), ring.zero());
+        let (words, scratch) = (&mut *inverse.padded, &mut ring.scratch());
+        let counts = match &self.power {
+            None => divsteps::invert(ring, words, &x.padded, scratch).1,
+            Some(power) => power.run(ring, words, &x.padded, Permute::ByBit, scratch),
+        };
+        debug_assert_eq!(ring.mul(&x, &inverse), ring.one());
+        counts
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let r = self.ring.r();
+        let Some(power) = &self.power else {
+            let (least, steps) = (2 * r - 1, divsteps::steps(r));
+            writeln!(f, "start from δ = 1, f = x^{r} + 1, g = a")?;
+            writeln!(
+                f,
+                "take {steps} divsteps: 2r - 1 = {least}, rounded up to a multiple of 128"
+            )?;
+            writeln!(f, "each 64 steps give a 2×2 matrix; halves are joined by matrix products")?;
+            return write!(
+                f,
+                "1/a = v / x^{steps}, where v is the top right entry of the whole product"
+            );
+        };
+        let Chain { steps, summary } = &power.chain;
+        let base = if power.basis == Basis::Symmetric { "b" } else { "a" };
+        if power.basis == Basis::Symmetric {
+            writeln!(
+                f,
+                "b = a(x) · a(1/x), which is symmetric: its powers are kept at half the length"
+            )?;
+        }
+        writeln!(f, "{summary}; β(k) = {base}^(2^k - 1)")?;
+        for (j, k) in steps {
+            writeln!(f, "β({}) = β({j})^(2^{k}) · β({k})", j + k)?;
+        }
+        let n = steps.last().map_or(1, |(j, k)| j + k);
+        write!(
+            f,
+            "1/a = β({n})^2{}",
+            if power.basis == Basis::Symmetric { " · a(1/x)" } else { "" }
+        )
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plan").field("ring", &self.ring).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pqinv_cpu::Engine;
+
+    /// `auto` takes this way only in rings too large to exhaust.
+    #[test]
+    fn the_way_through_the_norm_agrees_with_divsteps_on_every_small_polynomial() {
+        for engine in Engine::every() {
+            for r in (5..=11).step_by(2) {
+                let ring = Ring::new(r, engine).unwrap();
+                let chain = plan::short_chain(ring.order().symmetric - 1);
+                let power = Some(Arc::new(Power::new(r, chain, Basis::Symmetric)));
+                let plan = Plan { ring: ring.clone(), power };
+                for bits in 0..1 << r {
+                    let a = ring.from_exponents_vartime((0..r).filter(|i| bits >> i & 1 == 1));
+                    assert_eq!(plan.invert(&a), ring.invert(&a, Algorithm::Byi), "{r}: {bits:#b}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The vector kernels, compiled once for each kind of vector and reached through [`Kernels`].
+//!
+//! Every slice starts at a multiple of 64 bytes, and a polynomial has the padding of its [`Shape`].
+
+mod cyclic;
+pub(crate) mod karatsuba;
+pub(crate) mod matrix;
+mod network;
+mod product;
+mod symmetric;
+
+pub(crate) use product::Shape;
+pub(crate) use symmetric::GUARD;
+
+use crate::routing::Network;
+use alloc::boxed::Box;
+use pqinv_cpu::Engine;
+use pqinv_cpu::bits::{Task, Vector, dispatch};
+
+pub(crate) trait Kernels: Send + Sync {
+    /// The words in a vector.
+    fn width(&self) -> usize;
+
+    /// `c = a · b` modulo x^r − 1, for `shape.bits` = r.
+    fn multiply(&self, shape: Shape, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]);
+
+    /// `a = a²` modulo x^r − 1.
+    fn square(&self, shape: Shape, a: &mut [u64], scratch: &mut [u64]);
+
+    /// See [`symmetric::multiply`].
+    fn multiply_symmetric(
+        &self,
+        shape: Shape,
+        c: &mut [u64],
+        factors: [&[u64]; 2],
+        scratch: &mut [u64],
+    );
+
+    /// See [`network::permute`].
+    fn permute(&self, network: &Network, c: &mut [u64], a: &[u64]);
+
+    /// `c` = `bits` bits of `a`, from bit `start` up.
+    fn upward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize);
+
+    /// `c` = `bits` bits of `a`, from bit `start` down.
+    fn downward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize);
+
+    /// See [`matrix::multiply`]. Only the scratch space need be aligned.
+    fn multiply_matrices(&self, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]);
+
+    /// See [`matrix::multiply_words`].
+    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> [u128; 4];
+}
+
+/// The words of scratch space that serve any product or square of this shape.
+pub(crate) fn scratch_len(shape: Shape) -> usize {
+    shape.padded() + GUARD + shape.double() + shape.scratch_len()
+}
+
+/// The kernels of an engine.
+pub(crate) fn of(engine: Engine) -> &'static dyn Kernels {
+    struct Choose;
+    impl Task for Choose {
+        type Output = &'static dyn Kernels;
+
+        fn run<V: Vector>(self, token: V::Token) -> Self::Output {
+            const { assert!(size_of::<V::Token>() == 0, "the box must hold no memory") };
+            Box::leak(Box::new(On::<V>(token)))
+        }
+    }
+    dispatch(engine, Choose)
+}
+
+struct On<V: Vector>(V::Token);
+
+impl<V: Vector> Kernels for On<V> {
+    fn width(&self) -> usize {
+        V::WORDS
+    }
+
+    fn multiply(&self, shape: Shape, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]) {
+        let (wide, scratch) = scratch.split_at_mut(shape.double());
+        product::multiply::<V>(self.0, shape, wide, factors, scratch);
+        V::enter(
+            self.0,
+            #[inline(always)]
+            || cyclic::reduce::<V>(self.0, shape.bits, c, wide),
+        );
+    }
+
+    fn square(&self, shape: Shape, a: &mut [u64], scratch: &mut [u64]) {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || {
+                cyclic::square::<V>(self.0, scratch, a);
+                cyclic::reduce::<V>(self.0, shape.bits, a, scratch);
+            },
+        );
+    }
+
+    fn multiply_symmetric(
+        &self,
+        shape: Shape,
+        c: &mut [u64],
+        factors: [&[u64]; 2],
+        scratch: &mut [u64],
+    ) {
+        symmetric::multiply::<V>(self.0, shape, c, factors, scratch);
+    }
+
+    fn permute(&self, network: &Network, c: &mut [u64], a: &[u64]) {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || network::permute::<V>(self.0, network, c, a),
+        );
+    }
+
+    fn upward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize) {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || {
+                cyclic::fill(
+                    self.0,
+                    c,
+                    bits,
+                    #[inline(always)]
+                    |i| cyclic::upward::<V>(self.0, a, start + i),
+                );
+            },
+        );
+    }
+
+    fn downward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize) {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || {
+                cyclic::fill(
+                    self.0,
+                    c,
+                    bits,
+                    #[inline(always)]
+                    |i| cyclic::downward::<V>(self.0, a, start - i),
+                );
+            },
+        );
+    }
+
+    fn multiply_matrices(&self, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]) {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || matrix::multiply::<V>(self.0, c, factors, scratch),
+        );
+    }
+
+    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> [u128; 4] {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || matrix::multiply_words::<V>(self.0, a, b),
+        )
+    }
+}

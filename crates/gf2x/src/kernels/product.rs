@@ -1,0 +1,247 @@
+//! One long product, cut into pieces that fill the lanes.
+//!
+//! Two levels of Karatsuba give nine products of a quarter of the length. Eight fill whole vectors;
+//! the ninth is halved once more, into three. A few words at the top may go apart, by rows.
+
+use super::karatsuba::{self, recombine};
+use pqinv_cpu::bits::Vector;
+
+/// How a product of some length is cut up. It is the same on every back end.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    /// The length of a factor.
+    pub bits: usize,
+    /// The words that go through Karatsuba: none, or a multiple of 16 from 64 up.
+    core: usize,
+    /// The 64-bit carry-less products in all.
+    pub word_products: u64,
+}
+
+impl Shape {
+    pub fn new(bits: usize) -> Self {
+        let words = bits.div_ceil(64);
+        let shape = |core: usize| {
+            let core = if core < 64 { 0 } else { core };
+            let lanes =
+                8 * karatsuba::word_products(core / 8) + 3 * karatsuba::word_products(core / 16);
+            let rows = words.saturating_sub(core) as u64 * (words + core) as u64;
+            Self { bits, core, word_products: lanes + rows }
+        };
+        let (below, above) = (shape(words / 16 * 16), shape(words.next_multiple_of(16)));
+        if below.word_products < above.word_products { below } else { above }
+    }
+
+    /// The words of a factor that can be other than zero.
+    pub fn words(self) -> usize {
+        self.bits.div_ceil(64)
+    }
+
+    /// The words of a factor with its padding of zeros: whole pairs of the widest vectors.
+    pub fn padded(self) -> usize {
+        self.words().next_multiple_of(16)
+    }
+
+    /// The words of an unreduced product, with room to read and write a little past its end.
+    pub fn double(self) -> usize {
+        2 * self.padded() + 16
+    }
+
+    /// The words of scratch space that [`multiply`] needs.
+    pub fn scratch_len(self) -> usize {
+        10 * self.core + 8 * karatsuba::scratch_len(self.core / 8)
+    }
+}
+
+/// `c = a · b`, unreduced.
+#[inline(always)]
+pub(super) fn multiply<V: Vector>(
+    t: V::Token,
+    shape: Shape,
+    c: &mut [u64],
+    [a, b]: [&[u64]; 2],
+    scratch: &mut [u64],
+) {
+    let (core, words) = (shape.core, shape.words());
+    if core > 0 {
+        quarters::<V>(t, c, [&a[..core], &b[..core]], scratch);
+    }
+    V::enter(
+        t,
+        #[inline(always)]
+        move || {
+            let zero = V::splat(t, 0);
+            let whole = words.next_multiple_of(V::WORDS);
+            let (a_vectors, b_vectors) = (V::view(t, &a[..whole]), V::view(t, &b[..core]));
+            V::view_mut(t, &mut c[2 * core..shape.double()]).fill(zero);
+            for row in core..words {
+                let (a_word, b_word) = (V::splat(t, a[row]), V::splat(t, b[row]));
+                let mut last_odd = zero;
+                for (i, c) in c[row..][..whole + V::WORDS].chunks_exact_mut(V::WORDS).enumerate() {
+                    let (mut even, mut odd) = (V::load(t, c), zero);
+                    if let Some(a) = a_vectors.get(i) {
+                        (even, odd) = (even ^ a.clmul::<0x00>(b_word), a.clmul::<0x01>(b_word));
+                    }
+                    if let Some(b) = b_vectors.get(i) {
+                        (even, odd) =
+                            (even ^ b.clmul::<0x00>(a_word), odd ^ b.clmul::<0x01>(a_word));
+                    }
+                    (even ^ last_odd.pick(odd, |j| j + V::WORDS - 1)).store(c);
+                    last_odd = odd;
+                }
+            }
+        },
+    );
+}
+
+fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]) {
+    V::enter(
+        t,
+        #[inline(always)]
+        move || {
+            let words = factors[0].len();
+            let (quarter, eighth) = (words / 8, words / 16);
+            let (ninth, scratch) = scratch.split_at_mut(words / 2);
+            let mut scratch = V::view_mut(t, scratch);
+            let mut outer = Four::new(&mut scratch, quarter);
+            let mut inner = Four::new(&mut scratch, quarter);
+            let mut last = Four::new(&mut scratch, eighth);
+
+            for (side, (a, sum)) in
+                factors.iter().zip(ninth.chunks_exact_mut(words / 4)).enumerate()
+            {
+                for at in starts::<V>(quarter) {
+                    let [a0, a1, a2, a3] = load_pieces::<V, 4>(t, a, quarter, at);
+                    outer.put(side, at, [a0, a1, a2, a3]);
+                    inner.put(side, at, [a0 ^ a1, a2 ^ a3, a0 ^ a2, a1 ^ a3]);
+                    (a0 ^ a1 ^ a2 ^ a3).store(&mut sum[2 * at..]);
+                }
+            }
+            outer.multiply(t, 4, scratch);
+
+            for (side, sum) in ninth.chunks_exact(words / 4).enumerate() {
+                for at in starts::<V>(eighth) {
+                    let [low, high] = load_pieces::<V, 2>(t, sum, eighth, at);
+                    last.put(side, at, [low, high, low ^ high, low.cleared()]);
+                }
+            }
+            last.multiply(t, 3, scratch);
+            for at in starts::<V>(eighth) {
+                let [low, high, middle, _] = last.get(at);
+                store_pieces(ninth, eighth, at, &join(low, high, middle));
+            }
+            inner.multiply(t, 4, scratch);
+
+            for at in starts::<V>(quarter) {
+                let ([p0, p1, p2, p3], [p01, p23, p02, p13]) = (outer.get(at), inner.get(at));
+                let ([c0, c1, c2, c3], [c4, c5, c6, c7]) = (join(p0, p1, p01), join(p2, p3, p23));
+                let mut whole = [c0, c1, c2, c3, c4, c5, c6, c7];
+                recombine(&mut whole, &join(p02, p13, load_pieces(t, ninth, quarter, at)));
+                store_pieces(c, quarter, at, &whole);
+            }
+        },
+    );
+}
+
+/// Where each vector of `digits` digits starts. The last may overlap the one before.
+#[inline(always)]
+fn starts<V: Vector>(digits: usize) -> impl Iterator<Item = usize> {
+    (0..digits.div_ceil(V::LANES)).map(move |i| (i * V::LANES).min(digits - V::LANES))
+}
+
+/// From each of `N` pieces of `digits` digits, the vector that starts at digit `at`.
+#[inline(always)]
+fn load_pieces<V: Vector, const N: usize>(
+    t: V::Token,
+    a: &[u64],
+    digits: usize,
+    at: usize,
+) -> [V; N] {
+    let mut pieces = [V::splat(t, 0); N];
+    for (i, piece) in pieces.iter_mut().enumerate() {
+        *piece = V::load(t, &a[2 * (i * digits + at)..]);
+    }
+    pieces
+}
+
+#[inline(always)]
+fn store_pieces<V: Vector>(c: &mut [u64], digits: usize, at: usize, pieces: &[V]) {
+    for (i, piece) in pieces.iter().enumerate() {
+        piece.store(&mut c[2 * (i * digits + at)..]);
+    }
+}
+
+#[inline(always)]
+fn join<V: Vector>(low: [V; 2], high: [V; 2], middle: [V; 2]) -> [V; 4] {
+    let mut whole = [low[0], low[1], high[0], high[1]];
+    recombine(&mut whole, &middle);
+    whole
+}
+
+/// Four products, a lane each. Each group of lanes has its two factors and then its product.
+struct Four<'a, V> {
+    vectors: &'a mut [V],
+    digits: usize,
+}
+
+impl<'a, V: Vector> Four<'a, V> {
+    #[inline(always)]
+    fn new(scratch: &mut &'a mut [V], digits: usize) -> Self {
+        let (vectors, rest) = core::mem::take(scratch).split_at_mut(16 / V::LANES * digits);
+        *scratch = rest;
+        Self { vectors, digits }
+    }
+
+    #[inline(always)]
+    fn group(&mut self, group: usize, part: usize, at: usize) -> &mut [V] {
+        &mut self.vectors[(4 * group + part) * self.digits + at..][..V::LANES]
+    }
+
+    /// Sets the digits from `at` on of the four left (0) or right (1) factors.
+    #[inline(always)]
+    fn put(&mut self, side: usize, at: usize, factors: [V; 4]) {
+        for (group, digits) in transpose(factors).chunks_exact(V::LANES).enumerate() {
+            self.group(group, side, at).copy_from_slice(digits);
+        }
+    }
+
+    /// Takes the first `count` products.
+    #[inline(always)]
+    fn multiply(&mut self, t: V::Token, count: usize, scratch: &mut [V]) {
+        let n = self.digits;
+        for group in 0..count.div_ceil(V::LANES) {
+            let (factors, c) = self.vectors[4 * n * group..][..4 * n].split_at_mut(2 * n);
+            karatsuba::multiply(t, c, &factors[..n], &factors[n..], scratch);
+        }
+    }
+
+    /// The digits from `at` on of the low and of the high half of each product.
+    #[inline(always)]
+    fn get(&mut self, at: usize) -> [[V; 2]; 4] {
+        let mut halves = [[self.vectors[0].cleared(); 4]; 2];
+        for (half, vectors) in halves.iter_mut().enumerate() {
+            for (group, digits) in vectors.chunks_exact_mut(V::LANES).enumerate() {
+                digits.copy_from_slice(self.group(group, 2 + half, at));
+            }
+        }
+        let (low, high) = (transpose(halves[0]), transpose(halves[1]));
+        [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]]
+    }
+}
+
+/// Transposes each square of lanes.
+#[inline(always)]
+fn transpose<V: Vector>(mut v: [V; 4]) -> [V; 4] {
+    if V::LANES >= 2 {
+        ([v[0], v[1]], [v[2], v[3]]) = (deal(v[0], v[1]), deal(v[2], v[3]));
+    }
+    if V::LANES == 4 {
+        ([v[0], v[2]], [v[1], v[3]]) = (deal(v[0], v[2]), deal(v[1], v[3]));
+    }
+    v
+}
+
+/// The even and the odd lanes of `a` followed by `b`.
+#[inline(always)]
+fn deal<V: Vector>(a: V, b: V) -> [V; 2] {
+    [a.pick(b, |j| j / 2 * 4 + j % 2), a.pick(b, |j| j / 2 * 4 + j % 2 + 2)]
+}

@@ -1,0 +1,158 @@
+//! Products of symmetric elements, those with a(x) = a(1/x), at half the length.
+//!
+//! For r = 2n + 1, the symmetric elements of even weight have the basis
+//! E(i) = x^(i + ½) + x^−(i + ½), i < n, where x^½ is x^(n + 1). With y = x + 1/x and k a power of
+//! two, E(k + i) = y^k · E(i) + E(k − 1 − i). So reflecting the upper half of the coefficients onto
+//! the lower, and then likewise inside each half, writes an element as E(0) times a polynomial in y
+//! of n terms. Those are multiplied as any others, and the same reflections lead back. This is the
+//! method of von zur Gathen, Shokrollahi and Shokrollahi for type-II optimal normal bases.
+//!
+//! While every odd byte has its bits reversed, a reflection of 8 bits or more only moves bytes.
+
+use super::cyclic::{REVERSE_BITS, REVERSE_BYTES, downward, fill, reverse_bytes, upward};
+use super::product::{self, Shape};
+use pqinv_cpu::bits::{ByteMap, Vector};
+
+/// Words in front of a polynomial that [`downward`] may read into.
+pub(crate) const GUARD: usize = 16;
+
+/// `c = a · b` in the basis E, for `shape.bits` = n.
+#[inline(always)]
+pub(super) fn multiply<V: Vector>(
+    t: V::Token,
+    shape: Shape,
+    c: &mut [u64],
+    [a, b]: [&[u64]; 2],
+    scratch: &mut [u64],
+) {
+    let (n, width) = (shape.bits, 64 * V::WORDS);
+    let (b_in_y, scratch) = scratch.split_at_mut(shape.padded());
+    let (wide, scratch) = scratch.split_at_mut(GUARD + shape.double());
+    to_powers::<V>(t, n, c, a);
+    to_powers::<V>(t, n, b_in_y, b);
+    product::multiply::<V>(t, shape, &mut wide[GUARD..], [c, b_in_y], scratch);
+    V::enter(
+        t,
+        #[inline(always)]
+        move || {
+            from_powers(t, &mut V::view_mut(t, &mut wide[GUARD..])[..(2 * n).div_ceil(width)]);
+            // E(n + i) = E(n − i) folds the product to length n. It still lacks one factor E(0), which
+            // takes each E(n − i) to E(i) + E(i − 1).
+            let (wide, centre) = (&*wide, 64 * GUARD + n);
+            let mut next = upward::<V>(t, wide, centre) ^ downward(t, wide, centre);
+            fill(
+                t,
+                c,
+                n,
+                #[inline(always)]
+                |i| {
+                    let folded = next;
+                    next = upward::<V>(t, wide, centre + i + width)
+                        ^ downward(t, wide, (centre - i) - width);
+                    folded ^ folded.funnel(folded.pick(next, |j| j + 1), 1)
+                },
+            );
+        },
+    );
+}
+
+/// From the basis E to powers of y.
+fn to_powers<V: Vector>(t: V::Token, n: usize, c: &mut [u64], a: &[u64]) {
+    V::enter(
+        t,
+        #[inline(always)]
+        move || {
+            let (c, a) = (V::view_mut(t, c), V::view(t, a));
+            for (c, &a) in c.iter_mut().zip(a) {
+                *c = odd_bytes::<V>(t).select(a.map_bytes(&REVERSE_BITS), a);
+            }
+            let c = &mut c[..n.div_ceil(64 * V::WORDS)];
+            for level in (0..c.len().next_power_of_two().ilog2()).rev() {
+                reflect_vectors(c, 1 << level);
+            }
+            for c in c {
+                let v = reflect::<V, 8>(reflect::<V, 16>(reflect::<V, 32>(*c)));
+                let v = reflect::<V, 1>(reflect::<V, 2>(reflect::<V, 4>(v)));
+                *c = odd_bytes::<V>(t).select(v.map_bytes(&ODD_TO_POWERS), v.map_bytes(&TO_POWERS));
+            }
+        },
+    );
+}
+
+/// The inverse of [`to_powers`].
+#[inline(always)]
+fn from_powers<V: Vector>(t: V::Token, c: &mut [V]) {
+    for c in c.iter_mut() {
+        let v = odd_bytes::<V>(t).select(c.map_bytes(&ODD_FROM_POWERS), c.map_bytes(&FROM_POWERS));
+        let v = reflect::<V, 4>(reflect::<V, 2>(reflect::<V, 1>(v)));
+        *c = reflect::<V, 32>(reflect::<V, 16>(reflect::<V, 8>(v)));
+    }
+    for level in 0..c.len().next_power_of_two().ilog2() {
+        reflect_vectors(c, 1 << level);
+    }
+    for c in c {
+        *c = odd_bytes::<V>(t).select(c.map_bytes(&REVERSE_BITS), *c);
+    }
+}
+
+#[inline(always)]
+fn odd_bytes<V: Vector>(t: V::Token) -> V {
+    V::splat(t, 0xff00_ff00_ff00_ff00)
+}
+
+/// Adds the mirror image of every odd run of `run` vectors to the run before it.
+#[inline(always)]
+fn reflect_vectors<V: Vector>(c: &mut [V], run: usize) {
+    let mut high = run;
+    while high < c.len() {
+        let low = high ^ (2 * run - 1);
+        c[low] = c[low] ^ reverse_bytes(c[high]);
+        high = (high + 1) | run;
+    }
+}
+
+/// The same for runs of `RUN` bytes, if two of them fit in a vector.
+#[inline(always)]
+fn reflect<V: Vector, const RUN: usize>(v: V) -> V {
+    if RUN >= 8 * V::WORDS {
+        v
+    } else if RUN >= 16 {
+        let source = |j: usize| if j & (RUN / 8) == 0 { j ^ (RUN / 4 - 2) } else { V::WORDS + j };
+        v ^ v.shuffle_bytes(REVERSE_BYTES).pick(v.cleared(), source)
+    } else {
+        v ^ v.shuffle_bytes(const { reflection(RUN) })
+    }
+}
+
+const fn reflection(run: usize) -> [u8; 16] {
+    let (mut source, mut j) = ([128; 16], 0);
+    while j < 16 {
+        if j & run == 0 {
+            source[j] = (j ^ (2 * run - 1)) as u8;
+        }
+        j += 1;
+    }
+    source
+}
+
+const TO_POWERS: ByteMap = ByteMap::new(within_bytes(&[4, 2, 1]));
+const FROM_POWERS: ByteMap = ByteMap::new(within_bytes(&[1, 2, 4]));
+const ODD_TO_POWERS: ByteMap = ByteMap::new(within_bytes(&[REVERSAL, 4, 2, 1]));
+const ODD_FROM_POWERS: ByteMap = ByteMap::new(within_bytes(&[1, 2, 4, REVERSAL]));
+const REVERSAL: usize = 8;
+
+/// The image of each bit of a byte under reflections of these runs of bits, in order.
+const fn within_bytes(runs: &[usize]) -> [u8; 8] {
+    let [earlier @ .., run] = runs else { return [1, 2, 4, 8, 16, 32, 64, 128] };
+    let (mut images, mut i) = (within_bytes(earlier), 0);
+    while i < 64 {
+        let (image, bit) = (&mut images[i / 8], i % 8);
+        if *run == REVERSAL && bit == 0 {
+            *image = image.reverse_bits();
+        } else if bit & *run != 0 {
+            *image ^= (*image >> bit & 1) << (bit ^ (2 * *run - 1));
+        }
+        i += 1;
+    }
+    images
+}

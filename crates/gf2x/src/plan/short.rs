@@ -1,0 +1,65 @@
+//! Short addition chains for any n, by Bergeron, Berstel and Brlek's continued fractions.
+//!
+//! If n = q · k + s, a chain through s to k, then one for q in strides of k, then one addition of s,
+//! make a chain through k to n. Only the choice of k is left, and trying many takes no time.
+
+use super::Chain;
+use alloc::{collections::BTreeMap, format, vec::Vec};
+
+pub(crate) fn short_chain(n: usize) -> Chain {
+    let (mut search, mut steps) = (Search::default(), Vec::new());
+    let (_, k) = search.choose(n, 2..=(n / 2).min(2048));
+    search.through(&mut steps, 1, n, k);
+    Chain { summary: format!("n = {n}, by an addition chain of {} steps", steps.len()), steps }
+}
+
+/// For each number met, the length of its chain and the k that gives it.
+#[derive(Default)]
+struct Search(BTreeMap<usize, (u32, usize)>);
+
+impl Search {
+    fn choose(&mut self, n: usize, options: impl Iterator<Item = usize>) -> (u32, usize) {
+        // Below 4 there is no option, and the chain counts up by ones.
+        options.map(|k| (self.length_through(n, k), k)).min().unwrap_or((n as u32 - 1, n - 1))
+    }
+
+    /// The inner numbers try fewer k: their leading bits, and the small ones.
+    fn best(&mut self, n: usize) -> (u32, usize) {
+        if let Some(&known) = self.0.get(&n) {
+            return known;
+        }
+        let best = self.choose(n, (1..n.ilog2()).map(|i| n >> i).chain(2..(n / 2).min(18)));
+        self.0.insert(n, best);
+        best
+    }
+
+    fn length_through(&mut self, n: usize, k: usize) -> u32 {
+        match n % k {
+            0 => self.best(k).0 + self.best(n / k).0,
+            s => self.length_through(k, s) + self.best(n / k).0 + 1,
+        }
+    }
+
+    /// Appends the steps from `stride` to n times that, through k times it.
+    fn through(&mut self, steps: &mut Vec<(usize, usize)>, stride: usize, n: usize, k: usize) {
+        match (n, k) {
+            (1, _) => {}
+            (2, _) => steps.push((stride, stride)),
+            _ => {
+                let (q, s) = (n / k, n % k);
+                if s == 0 {
+                    self.whole(steps, stride, k)
+                } else {
+                    self.through(steps, stride, k, s)
+                }
+                self.whole(steps, stride * k, q);
+                steps.extend((s > 0).then_some((stride * k * q, stride * s)));
+            }
+        }
+    }
+
+    fn whole(&mut self, steps: &mut Vec<(usize, usize)>, stride: usize, n: usize) {
+        let (_, k) = self.best(n);
+        self.through(steps, stride, n, k);
+    }
+}

@@ -1,0 +1,209 @@
+//! Runs an addition chain: the one executor of every algorithm that inverts by a power.
+//!
+//! With β(k) = a^(2^k − 1), each step is β(j + k) = β(j)^(2^k) · β(k). If n + 1 squarings fix a, its
+//! inverse is β(n)².
+
+use crate::counts::tally;
+use crate::frobenius::{self, Basis};
+use crate::kernels::{self, GUARD, Shape};
+use crate::plan::Chain;
+use crate::routing::Network;
+use crate::{Counts, Ring, Scratch, poly};
+use alloc::{boxed::Box, vec, vec::Vec};
+use once_cell::race::OnceBox;
+
+/// Up to this many squarings in a row are cheaper than a permutation.
+const PLAIN_SQUARINGS: usize = 2;
+
+/// A chain, made ready to run.
+pub(crate) struct Power {
+    pub chain: Chain,
+    /// In the symmetric basis the chain inverts the norm a(x) · a(1/x), at half the length.
+    pub basis: Basis,
+    shape: Shape,
+    /// For each step, the registers of β(j), β(k) and β(j + k). Register 0 starts with β(1).
+    steps: Vec<[usize; 3]>,
+    registers: usize,
+    /// Each k whose k-fold square is a permutation.
+    folds: Vec<usize>,
+    /// Their networks, for vectors of 2, 4 and 8 words.
+    networks: [OnceBox<Vec<Network>>; 3],
+}
+
+/// How a run permutes bits.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Permute {
+    /// By networks, which the first run builds.
+    ByNetwork,
+    /// Bit by bit, which is quicker for a single run.
+    ByBit,
+}
+
+impl Power {
+    pub fn new(r: usize, chain: Chain, basis: Basis) -> Self {
+        let (mut held, mut steps) = (vec![1], Vec::new());
+        for (i, &(j, k)) in chain.steps.iter().enumerate() {
+            let find = |term| held.iter().position(|&held| held == term).expect("a valid chain");
+            let later = &chain.steps[i + 1..];
+            let dead =
+                |&term: &usize| term != k && later.iter().all(|&(j, k)| term != j && term != k);
+            let target = held.iter().position(dead).unwrap_or(held.len());
+            steps.push([find(j), find(k), target]);
+            held.resize(held.len().max(target + 1), 0);
+            held[target] = j + k;
+        }
+        let mut folds: Vec<usize> = chain.steps.iter().map(|step| step.1).chain([1]).collect();
+        folds.retain(|&k| k > PLAIN_SQUARINGS || basis == Basis::Symmetric);
+        folds.sort_unstable();
+        folds.dedup();
+        let shape = Shape::new(if basis == Basis::Symmetric { r / 2 } else { r });
+        Self {
+            chain,
+            basis,
+            shape,
+            steps,
+            registers: held.len(),
+            folds,
+            networks: Default::default(),
+        }
+    }
+
+    /// The networks for the ring's back end, built on first use.
+    pub fn networks(&self, ring: &Ring) -> &[Network] {
+        let width = ring.kernels.width();
+        let build =
+            |&k: &usize| Network::new(frobenius::targets(ring.r(), k as u64, self.basis), width);
+        self.networks[width / 4].get_or_init(|| Box::new(ring.engine().map(&self.folds, build)))
+    }
+
+    /// Writes the inverse of `a` if it has one, and otherwise a polynomial of no use.
+    pub fn run(
+        &self,
+        ring: &Ring,
+        inverse: &mut [u64],
+        a: &[u64],
+        permute: Permute,
+        scratch: &mut Scratch,
+    ) -> Counts {
+        let networks = (permute == Permute::ByNetwork).then(|| self.networks(ring));
+        let for_norm = if self.basis == Basis::Symmetric {
+            2 * ring.shape.padded() + ring.shape.double()
+        } else {
+            0
+        };
+        let for_chain = (self.registers + 1) * self.shape.padded();
+        let for_kernels = kernels::scratch_len(ring.shape).max(kernels::scratch_len(self.shape));
+        let (norm, rest) = scratch.words(for_norm + for_chain + for_kernels).split_at_mut(for_norm);
+        let (registers, scratch) = rest.split_at_mut(for_chain);
+
+        let mut run = Run { power: self, ring, networks, scratch, counts: Counts::default() };
+        for count in [
+            &mut run.counts.multiplications,
+            &mut run.counts.permutations,
+            &mut run.counts.word_squarings,
+        ] {
+            tally(count, 0);
+        }
+        if self.basis == Basis::Symmetric {
+            run.through_norm(inverse, a, registers, norm);
+        } else {
+            registers[..a.len()].copy_from_slice(a);
+            run.chain(inverse, registers);
+        }
+        run.counts
+    }
+}
+
+struct Run<'a> {
+    power: &'a Power,
+    ring: &'a Ring,
+    networks: Option<&'a [Network]>,
+    scratch: &'a mut [u64],
+    counts: Counts,
+}
+
+impl Run<'_> {
+    /// Inverts register 0.
+    fn chain(&mut self, inverse: &mut [u64], registers: &mut [u64]) {
+        let Power { chain, basis, shape, steps, .. } = self.power;
+        let len = shape.padded();
+        let register = |i: usize| i * len..(i + 1) * len;
+        let (registers, squared) = registers.split_at_mut(self.power.registers * len);
+        for (&(_, k), &[source, factor, target]) in chain.steps.iter().zip(steps) {
+            self.square_times(squared, &registers[register(source)], k);
+            let both = registers.get_disjoint_mut([register(factor), register(target)]);
+            let [factor, target] = both.expect("a step keeps its factor");
+            self.multiply(*basis, target, [squared, factor]);
+        }
+        self.square_times(inverse, &registers[register(steps.last().map_or(0, |step| step[2]))], 1);
+    }
+
+    /// 1/a = ā/(a · ā), where ā = a(1/x). The norm a · ā is symmetric, so half its bits suffice.
+    fn through_norm(
+        &mut self,
+        inverse: &mut [u64],
+        a: &[u64],
+        registers: &mut [u64],
+        space: &mut [u64],
+    ) {
+        let (kernels, r, len) = (self.ring.kernels, self.ring.r(), a.len());
+        let (n, half_len) = (r / 2, self.power.shape.padded());
+        let (conjugate, space) = space.split_at_mut(len);
+        let (norm_inverse, wide) = space.split_at_mut(len);
+
+        wide[GUARD..][..len].copy_from_slice(a);
+        kernels.downward(conjugate, r, wide, 64 * GUARD + r);
+        conjugate[0] |= a[0] & 1;
+        tally(&mut self.counts.permutations, 1);
+        self.multiply(Basis::Monomials, &mut wide[..len], [a, conjugate]);
+
+        // The basis spans the even weights. Adding the all-ones polynomial moves a unit there and
+        // back, and changes nothing modulo the other factors of x^r − 1.
+        add_all_ones(wide, r);
+        kernels.upward(&mut registers[..half_len], n, wide, n + 1);
+        wide.fill(0);
+        self.chain(&mut wide[len..][..half_len], registers);
+        kernels.upward(norm_inverse, r, wide, 64 * len - (n + 1));
+        kernels.downward(inverse, n + 1, wide, 64 * len + n);
+        poly::add(norm_inverse, inverse);
+        add_all_ones(norm_inverse, r);
+
+        self.multiply(Basis::Monomials, inverse, [conjugate, norm_inverse]);
+    }
+
+    fn multiply(&mut self, basis: Basis, c: &mut [u64], factors: [&[u64]; 2]) {
+        let shape = if basis == Basis::Monomials { self.ring.shape } else { self.power.shape };
+        match basis {
+            Basis::Monomials => self.ring.kernels.multiply(shape, c, factors, self.scratch),
+            Basis::Symmetric => {
+                self.ring.kernels.multiply_symmetric(shape, c, factors, self.scratch)
+            }
+        }
+        tally(&mut self.counts.multiplications, 1);
+        self.counts.word_multiplications += shape.word_products;
+    }
+
+    fn square_times(&mut self, c: &mut [u64], a: &[u64], k: usize) {
+        let Power { basis, shape, folds, .. } = self.power;
+        tally(&mut self.counts.squarings, k);
+        let Ok(fold) = folds.binary_search(&k) else {
+            c.copy_from_slice(a);
+            for _ in 0..k {
+                self.ring.kernels.square(*shape, c, self.scratch);
+                tally(&mut self.counts.word_squarings, shape.words());
+            }
+            return;
+        };
+        match self.networks {
+            Some(networks) => self.ring.kernels.permute(&networks[fold], c, a),
+            None => frobenius::scatter(c, a, frobenius::targets(self.ring.r(), k as u64, *basis)),
+        }
+        tally(&mut self.counts.permutations, 1);
+    }
+}
+
+/// For an odd r.
+fn add_all_ones(a: &mut [u64], r: usize) {
+    a[..r / 64].iter_mut().for_each(|word| *word = !*word);
+    a[r / 64] ^= (1 << (r % 64)) - 1;
+}
