@@ -1,0 +1,83 @@
+//! Key generation, singly and in batches.
+
+use super::sampler::{self, Sparse};
+use super::{Bike, PublicKey, SECRET_LEN, SecretKey};
+use alloc::vec::Vec;
+use pqinv_gf2x::{Poly, Ring};
+use rand_core::CryptoRng;
+use zeroize::Zeroizing;
+
+/// What key generation and encapsulation each draw, in one request.
+pub(super) type Seeds = Zeroizing<[u8; 2 * SECRET_LEN]>;
+
+pub(super) fn draw_seeds(rng: &mut (impl CryptoRng + ?Sized)) -> Seeds {
+    let mut seeds = Seeds::new([0; _]);
+    rng.fill_bytes(&mut *seeds);
+    seeds
+}
+
+/// The most keys that one thread makes at a time, and that share an inversion.
+const BATCH: usize = 128;
+/// The fewest keys that are worth a thread and an inversion of their own.
+const LEAST_BATCH: usize = 16;
+
+impl Bike {
+    /// A new key, from one request to `rng` for 64 bytes.
+    pub fn generate(self, rng: &mut (impl CryptoRng + ?Sized)) -> SecretKey {
+        self.key_from_seeds(&draw_seeds(rng))
+    }
+
+    fn key_from_seeds(self, seeds: &Seeds) -> SecretKey {
+        let (ring, (seed, sigma)) = (self.ring(), seeds.split_at(SECRET_LEN));
+        self.complete(&ring, sampler::key(self.level, &ring, seed), sigma)
+    }
+
+    /// The keys that `count` calls of [`generate`](Self::generate) would make, several times faster:
+    /// up to 128 share one inversion, and the engine's threads share the batches.
+    pub fn generate_many(
+        self,
+        count: usize,
+        rng: &mut (impl CryptoRng + ?Sized),
+    ) -> Vec<SecretKey> {
+        let seeds: Vec<Seeds> = (0..count).map(|_| draw_seeds(rng)).collect();
+        self.keys_from_seeds(&seeds)
+    }
+
+    /// The key with these h0, h1 and σ.
+    pub(super) fn complete(self, ring: &Ring, blocks: [Sparse; 2], sigma: &[u8]) -> SecretKey {
+        let h = ring.mul(&blocks[1].dense, &self.invert(ring, &blocks[0].dense));
+        self.assemble(blocks, &h, sigma)
+    }
+
+    pub(super) fn assemble(self, blocks: [Sparse; 2], h: &Poly, sigma: &[u8]) -> SecretKey {
+        SecretKey { blocks, sigma: sigma.to_vec().into(), public: PublicKey::new(self, h) }
+    }
+
+    fn invert(self, ring: &Ring, unit: &Poly) -> Poly {
+        // x^r − 1 is x − 1 times an irreducible of weight r, and neither divides an h0.
+        ring.invert(unit, self.inversion).expect("odd weight below r makes a unit")
+    }
+
+    fn keys_from_seeds(self, seeds: &[Seeds]) -> Vec<SecretKey> {
+        let size = seeds.len().div_ceil(self.engine.threads()).clamp(LEAST_BATCH, BATCH);
+        let batches = self.engine.map(seeds.chunks(size), |seeds| self.batch(seeds));
+        batches.into_iter().flatten().collect()
+    }
+
+    fn batch(self, seeds: &[Seeds]) -> Vec<SecretKey> {
+        let ring = self.with_engine(self.engine.with_threads(1)).ring();
+        let blocks: Vec<_> = seeds
+            .iter()
+            .map(|seeds| sampler::key(self.level, &ring, &seeds[..SECRET_LEN]))
+            .collect();
+        let mut inverses: Vec<Poly> = blocks.iter().map(|[h0, _]| h0.dense.clone()).collect();
+        ring.invert_batch(&mut inverses);
+
+        let (mut h, mut scratch) = (ring.zero(), ring.scratch());
+        let finish = |((blocks, inverse), seeds): (([Sparse; 2], Poly), &Seeds)| {
+            ring.mul_into(&mut h, &blocks[1].dense, &inverse, &mut scratch);
+            self.assemble(blocks, &h, &seeds[SECRET_LEN..])
+        };
+        blocks.into_iter().zip(inverses).zip(seeds).map(finish).collect()
+    }
+}
