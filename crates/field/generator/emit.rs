@@ -10,8 +10,10 @@ use super::montgomery::Unit;
 
 const PAGE: usize = 4096;
 
-/// A function whose body is these lines, in which `{name}` is one of the `symbols`.
-pub fn naked(signature: &str, lines: &[String], symbols: &[String]) -> String {
+/// A function whose body is these lines, in which `{name}` is the address of an item.
+pub fn naked(signature: &str, lines: &[String]) -> String {
+    let symbols = lines.iter().filter_map(|line| Some(line.split_once('{')?.1.split_once('}')?.0));
+    let symbols: std::collections::BTreeSet<_> = symbols.collect();
     let symbols: String = symbols.iter().map(|name| format!(", {name} = sym {name}")).collect();
     format!(
         "#[cfg(target_arch = \"x86_64\")]\n#[unsafe(naked)]\nunsafe extern \"sysv64\" fn {signature} {{\n\
@@ -101,7 +103,6 @@ fn entry_point<U: Unit>(kernel: &Kernel, entry: &Entry, guard: &[String; 2]) -> 
     lines.extend((0..(scratch + spill) / step).map(|_| format!("sub rsp,{step}\nmov [rsp],rdi")));
     lines.push(format!("sub rsp,{}\nlea r8,[rsp+{scratch}]", (scratch + spill) % step));
     lines.push("mov rax,rdi\nmov r9,rsi\nmov r10,rdx".into());
-    let mut symbols = Vec::new();
     for (name, places) in &entry.calls {
         for (argument, place) in ["rdi", "rsi", "rdx"].into_iter().zip(places) {
             let saved = operand::<U>(*place).replace("rdi", "rax");
@@ -110,24 +111,17 @@ fn entry_point<U: Unit>(kernel: &Kernel, entry: &Entry, guard: &[String; 2]) -> 
                 saved.replace("rsi", "r9").replace("rdx", "r10")
             ));
         }
-        symbols.push(format!("step_{}", name.to_lowercase()));
         lines.push(format!("call {{step_{}}}", name.to_lowercase()));
     }
     lines.extend(["vzeroupper\nleave\nret".into(), guard[1].clone()]);
-    symbols.sort();
-    symbols.dedup();
     let number = format!("[Limbs; {}]", entry.parts);
     let name = entry.name.to_lowercase();
-    naked(
-        &format!("{name}(_: &{number}, _: &{number}, _: *const Row) -> {number}"),
-        &lines,
-        &symbols,
-    )
+    naked(&format!("{name}(_: &{number}, _: &{number}, _: *const Row) -> {number}"), &lines)
 }
 
 fn routine<U: Unit>(Routine { name, code }: &Routine) -> String {
     let lines: Vec<_> = code.iter().map(assembly::<U>).chain(["ret".into()]).collect();
-    let mut source = naked(&format!("step_{}()", name.to_lowercase()), &lines, &[]);
+    let mut source = naked(&format!("step_{}()", name.to_lowercase()), &lines);
     // A string costs the compiler far less than an array of as many structures.
     let bytes = |&Instruction(op, d, a, Place(space, index)): &Instruction| {
         [op as u8, d, a, space as u8, index as u8, (index >> 8) as u8]

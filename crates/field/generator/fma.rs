@@ -45,6 +45,7 @@ fn chain(g: &mut Graph, pairs: &[[Value; 2]], unit: u32) -> [Value; 2] {
     let (mut high, mut low) = (g.bits(start.to_bits()), None);
     let (mut high_range, mut low_range) = (Range(0, 0), Range(0, 0));
     for [a, b] in pairs {
+        g.rank.row.0 = Some(b.id);
         // The first remainder brings `MAGIC` with it, for free.
         let before = if low.is_some() { high } else { g.bits((start + MAGIC).to_bits()) };
         high = fma(g, a.id, b.id, high);
@@ -54,6 +55,7 @@ fn chain(g: &mut Graph, pairs: &[[Value; 2]], unit: u32) -> [Value; 2] {
         high_range = high_range + (a.range * b.range).round(unit);
         low_range = low_range + Range::around_zero(1 << (unit - 1));
     }
+    g.rank.row.0 = None;
     assert!(high_range.hull(low_range).magnitude() <= 1 << 51);
     [
         Value { id: low.unwrap(), range: low_range, bias: MAGIC.to_bits() },
@@ -93,6 +95,8 @@ impl Unit for Fma {
     const NAME: &str = "Fma";
     const LANES: usize = 4;
     const REGISTERS: usize = 16;
+    // Ranks keep the chains apart, and there are no registers to spare for more.
+    const WINDOW: usize = 1;
     const SIGNED: bool = true;
 
     fn encode(limb: i128) -> u64 {

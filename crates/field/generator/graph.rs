@@ -1,6 +1,7 @@
 //! Straight-line vector code in which each value is assigned once and has a known range.
 
 use super::instruction::{Op, Place, Space};
+use std::cmp::Reverse;
 use std::ops::{Add, Mul, Neg, Sub};
 
 /// The integers from `.0` to `.1`, both included.
@@ -110,9 +111,21 @@ impl Value {
     }
 }
 
+/// Where a node belongs in the code: block by block, and within a block row by row.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// A few columns that are worked on together.
+    pub block: usize,
+    /// The factor that a row of products shares. The last factor comes first, and `None` last.
+    pub row: Reverse<Option<Id>>,
+}
+
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
+    pub ranks: Vec<Rank>,
+    /// The rank of the nodes to come.
+    pub rank: Rank,
     /// The constants, which outlive the nodes: all routines of a kernel share them.
     pub constants: Vec<u64>,
 }
@@ -120,6 +133,7 @@ pub struct Graph {
 impl Graph {
     pub fn push(&mut self, node: Node) -> Id {
         self.nodes.push(node);
+        self.ranks.push(self.rank);
         self.nodes.len() - 1
     }
 

@@ -21,6 +21,7 @@ impl Unit for Ifma {
     const NAME: &str = "Ifma";
     const LANES: usize = 8;
     const REGISTERS: usize = 32;
+    const WINDOW: usize = 80;
     const SIGNED: bool = false;
 
     fn encode(limb: i128) -> u64 {

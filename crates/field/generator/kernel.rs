@@ -136,7 +136,7 @@ impl Kernel {
         let n = self.field.limbs as u16;
         let parts = |space| [Place(space, 0), Place(space, n)];
         let [[re, im], [a0, a1], [b0, b1]] = [Space::Output, Space::Left, Space::Right].map(parts);
-        let [s, t, u, x, y] = [0, 1, 2, 3, 5].map(|i| Place(Space::Scratch, i * n));
+        let [s, t, u, x, y, z] = [0, 1, 2, 3, 5, 7].map(|i| Place(Space::Scratch, i * n));
         // Limbs enter and leave in the Montgomery form of the one-element kernel.
         let r = i64::from(self.field.width) * self.field.rounds as i64;
         let change = r - self.field.p.bits().next_multiple_of(64) as i64;
@@ -160,18 +160,18 @@ impl Kernel {
             (InnerMinus, [u, b0, b1]),
             (Product, [x, s, b0]),
             (Product, [y, a1, t]),
+            (Product, [z, a0, u]),
             (Reduce, [re, x, y]),
-            (Product, [y, a0, u]),
-            (Reduce, [im, x, y]),
+            (Reduce, [im, x, z]),
         ];
         let square2 = [
             (InnerPlus, [s, a0, a0]),
             (InnerPlus, [t, a0, a1]),
             (InnerMinus, [u, a0, a1]),
-            (Product, [x, s, a1]),
-            (Reduce, [im, x, zero]),
             (Product, [x, t, u]),
+            (Product, [y, s, a1]),
             (Reduce, [re, x, zero]),
+            (Reduce, [im, y, zero]),
         ];
         for (name, steps) in [("MUL2", &mul2[..]), ("SQUARE2", &square2)] {
             if self.field.fused {
@@ -203,7 +203,12 @@ impl Kernel {
     /// Makes an operation on lazy sums out of one routine that does all its steps.
     fn fused<U: Unit>(&mut self, name: &'static str, steps: &[Call<Step>], zero: Place) {
         let (sum, mut known) = (self.sum.clone(), HashMap::from([(zero, Vec::new())]));
+        let mut reductions = None;
         for &(step, [out, x, y]) in steps {
+            if let Step::Reduce = step {
+                // The two reductions share their blocks, so that each fills the other's pauses.
+                self.graph.rank = *reductions.get_or_insert(self.graph.rank);
+            }
             let [x, y] =
                 [x, y].map(|at| known.get(&at).cloned().unwrap_or_else(|| self.inputs(at, &sum)));
             known.insert(out, step.apply::<U>(&mut self.graph, &self.field, &x, &y));
@@ -217,7 +222,7 @@ impl Kernel {
     fn finish<U: Unit>(&mut self, name: String, result: &[Value]) -> Bounds {
         let nodes = std::mem::take(&mut self.graph.nodes);
         let outputs: Vec<_> = result.iter().map(|value| value.id).collect();
-        let order = schedule(&nodes, 4 * U::REGISTERS);
+        let order = schedule(&nodes, std::mem::take(&mut self.graph.ranks), U::WINDOW);
         self.routines
             .push(Routine { name, code: allocate(&nodes, &order, &outputs, U::REGISTERS) });
         bounds_of(result)

@@ -38,10 +38,10 @@ const fn layout(width: u32, limbs: usize, rounds: usize, karatsuba: u32, fused: 
 
 #[rustfmt::skip]
 const PRIMES: [Prime; 4] = [
-    Prime { name: "P434", a: 216, b: 137, fma: layout(49, 9, 9, 0, true), ifma: layout(49, 9, 9, 0, true) },
-    Prime { name: "P503", a: 250, b: 159, fma: layout(47, 11, 11, 1, false), ifma: layout(52, 10, 10, 0, true) },
-    Prime { name: "P610", a: 305, b: 192, fma: layout(48, 13, 13, 1, false), ifma: layout(52, 12, 12, 0, true) },
-    Prime { name: "P751", a: 372, b: 239, fma: layout(47, 16, 17, 2, false), ifma: layout(51, 15, 15, 1, true) },
+    Prime { name: "P434", a: 216, b: 137, fma: layout(49, 9, 9, 1, true), ifma: layout(49, 9, 9, 1, true) },
+    Prime { name: "P503", a: 250, b: 159, fma: layout(47, 11, 11, 2, false), ifma: layout(51, 10, 10, 1, false) },
+    Prime { name: "P610", a: 305, b: 192, fma: layout(48, 13, 13, 2, false), ifma: layout(52, 12, 12, 0, false) },
+    Prime { name: "P751", a: 372, b: 239, fma: layout(47, 16, 17, 2, false), ifma: layout(51, 15, 15, 1, false) },
 ];
 
 fn lane_source<U: Unit>(name: &str, p: &BigInt, layout: Layout) -> String {

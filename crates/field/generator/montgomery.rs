@@ -5,6 +5,9 @@
 use super::graph::{Graph, Range, Value};
 use num_bigint::BigInt;
 
+/// How many columns advance together, so that none waits for its last product.
+const BLOCK: usize = 4;
+
 /// How a kernel cuts up its numbers and its work.
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -72,6 +75,8 @@ pub trait Unit: Sized {
     const NAME: &str;
     const LANES: usize;
     const REGISTERS: usize;
+    /// How many instructions the scheduler may look ahead.
+    const WINDOW: usize;
     /// Whether limbs are signed doubles, and not unsigned integers.
     const SIGNED: bool;
 
@@ -140,6 +145,7 @@ pub fn product<U: Unit>(
     if karatsuba == 0 {
         let (mut columns, mut below) = (Vec::new(), None);
         for k in 0..2 * a.len() - 1 {
+            g.rank.block += usize::from(k % BLOCK == 0);
             let [low, high] = U::column(g, f, below, &pairs(a, b, k));
             columns.push(low);
             below = Some(high);
@@ -172,7 +178,10 @@ pub fn reduce<U: Unit>(g: &mut Graph, f: &Field, x: &[Value], y: &[Value]) -> Ve
     let digits = f.digits::<U>(&(&f.p + 1));
     let q: Vec<_> = digits[f.zeros()..].iter().map(|&digit| U::constant(g, digit)).collect();
     let (mut limbs, mut below, mut carry) = (Vec::new(), None, None);
+    // A fused routine runs two reductions side by side.
+    let block = if f.fused { BLOCK / 2 } else { BLOCK };
     for k in 0..f.rounds + f.limbs {
+        g.rank.block += usize::from(k % block == f.zeros() % block);
         let mut column = x.get(k).map(|&x| y.get(k).map_or(x, |&y| g.sub(x, y)));
         if !U::SIGNED && k >= f.rounds {
             // One more p makes up for a negative x − y.

@@ -1,4 +1,4 @@
-//! The generated products of one element, on MULX and ADX.
+//! The generated arithmetic on one element, on MULX and ADX.
 // Rust returns an array as C does a large structure.
 #![allow(improper_ctypes_definitions)]
 
@@ -6,12 +6,17 @@ use super::kernel::Pair;
 use super::prime::sealed::Constants;
 use super::{P434, P503, P610, P751, Prime};
 
-/// Two functions that need the [`Adx`](pqinv_cpu::token::Adx) token, and nothing else, to be safe.
-pub struct Products<W> {
-    /// ab/R.
-    pub mul: unsafe extern "sysv64" fn(a: &W, b: &W) -> W,
-    /// (a₀b + a₁c)/R.
-    pub dot: unsafe extern "sysv64" fn(a: &Pair<W>, b: &W, c: &W) -> W,
+/// A function that needs the [`Adx`](pqinv_cpu::token::Adx) token, and nothing else, to be safe.
+pub type Routine<T> = unsafe extern "sysv64" fn(&T, &T) -> T;
+
+/// The operations of [`Single`](super::Single) that have a faster form.
+pub struct Routines<W> {
+    pub mul: Routine<W>,
+    pub plus: Routine<Pair<W>>,
+    pub minus: Routine<Pair<W>>,
+    pub mul2: Routine<Pair<W>>,
+    /// Of the first operand.
+    pub square2: Routine<Pair<W>>,
 }
 
 include!(concat!(env!("OUT_DIR"), "/adx.rs"));

@@ -12,6 +12,7 @@ mod kernel;
 #[cfg(any(target_arch = "x86_64", feature = "model"))]
 mod lanes;
 mod mask;
+mod portable;
 mod prime;
 mod single;
 #[cfg(test)]

@@ -41,7 +41,7 @@ pub(super) mod sealed {
         const R: Self::Words;
         const R_SQUARED: Self::Words;
         #[cfg(target_arch = "x86_64")]
-        const ADX: Option<crate::fixed::adx::Products<Self::Words>> = None;
+        const ADX: Option<crate::fixed::adx::Routines<Self::Words>> = None;
     }
 }
 
@@ -81,8 +81,8 @@ macro_rules! prime {
                 const R: [u64; N] = power_of_two(64 * N, &P);
                 const R_SQUARED: [u64; N] = power_of_two(128 * N, &P);
                 $(#[cfg(target_arch = "x86_64")]
-                const ADX: Option<super::adx::Products<[u64; N]>> =
-                    Some(super::adx::$module::PRODUCTS);)?
+                const ADX: Option<super::adx::Routines<[u64; N]>> =
+                    Some(super::adx::$module::ROUTINES);)?
             }
 
             impl Prime for $prime {

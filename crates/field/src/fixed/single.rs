@@ -1,7 +1,7 @@
 //! One element at a time, in 64-bit limbs. Reduced values are below 2p, and lazy sums below 4p.
 
 use super::kernel::{Arithmetic, Pair};
-use super::{Fp, Fp2, Kernel, LaneMask, MAX_LANES, Prime};
+use super::{Fp, Fp2, Kernel, LaneMask, MAX_LANES, Prime, portable};
 use crate::limbs;
 use core::marker::PhantomData;
 use pqinv_cpu::{Engine, Mask, token::Adx};
@@ -10,7 +10,6 @@ use pqinv_cpu::{Engine, Mask, token::Adx};
 #[derive(Clone, Copy, Debug)]
 pub struct Single<P> {
     prime: PhantomData<P>,
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     adx: Option<Adx>,
 }
 
@@ -18,17 +17,6 @@ impl<P: Prime> Single<P> {
     /// The fastest one-element kernel that the engine allows.
     pub fn new(engine: Engine) -> Self {
         Self { prime: PhantomData, adx: Adx::of(engine) }
-    }
-
-    /// (a₀b + a₁c)/R, which is below 2p if the sum is below Rp.
-    #[inline(always)]
-    fn dot(self, a: &Pair<P::Words>, b: &P::Words, c: &P::Words) -> P::Words {
-        #[cfg(target_arch = "x86_64")]
-        if let (Some(_), Some(products)) = (self.adx, P::ADX) {
-            // SAFETY: the token proves that the CPU has the instructions.
-            return reduced::<P>(unsafe { (products.dot)(a, b, c) });
-        }
-        reduced::<P>(sum_of_products::<P, 2>([(&a[0], b), (&a[1], c)]))
     }
 
     /// The integer below p that `a` stands for.
@@ -41,53 +29,28 @@ impl<P: Prime> Single<P> {
     }
 }
 
-/// Montgomery's method, a word at a time, with one reduction for all the terms.
-#[inline(never)]
-fn sum_of_products<P: Prime, const TERMS: usize>(
-    terms: [(&P::Words, &P::Words); TERMS],
-) -> P::Words {
-    let (mut sum, q, n) = (P::ZERO, P::P_PLUS_1, P::MODULUS.len());
-    let t = sum.as_mut();
-    let add_row = |t: &mut [u64], row: &[u64], word: u64| {
-        t.iter_mut().zip(row).fold(0, |mut carry, (t, &x)| {
-            (*t, carry) = limbs::mac(*t, x, word, carry);
-            carry
-        })
-    };
-    for i in 0..n {
-        let mut top = 0;
-        for (a, b) in terms {
-            top += add_row(t, a.as_ref(), b.as_ref()[i]);
+/// Runs an operation on ADX if the kernel can, and otherwise in portable code.
+macro_rules! fastest {
+    ($kernel:ident.$name:ident($a:expr, $b:expr)) => {
+        match $kernel.adx {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the token proves that the CPU has the instructions.
+            Some(_) if P::ADX.is_some() => unsafe { (P::ADX.unwrap().$name)($a, $b) },
+            _ => portable::$name::<P>($a, $b),
         }
-        // t + mp and t + m(p + 1) differ only in the word that is dropped.
-        let m = t[0].wrapping_mul(const { limbs::neg_inverse(P::MODULUS[0]) });
-        top += add_row(&mut t[P::A / 64..], &q.as_ref()[P::A / 64..], m);
-        (1..n).for_each(|j| t[j - 1] = t[j]);
-        t[n - 1] = top;
-    }
-    sum
+    };
 }
 
+/// A checked build asserts that each part is below the bound.
 #[inline(always)]
-fn sum<W: Copy + AsRef<[u64]> + AsMut<[u64]>>(a: &W, b: &W) -> W {
-    let mut sum = *a;
-    let carry = limbs::add(sum.as_mut(), b.as_ref());
-    debug_assert!(!carry);
-    sum
-}
-
-#[inline(always)]
-fn difference<W: Copy + AsRef<[u64]> + AsMut<[u64]>>(a: &W, b: &W) -> W {
-    let mut difference = *a;
-    let borrow = limbs::sub(difference.as_mut(), b.as_ref());
-    debug_assert!(!borrow);
-    difference
+fn below<W: AsRef<[u64]>, const PARTS: usize>(bound: W, parts: [W; PARTS]) -> [W; PARTS] {
+    debug_assert!(parts.iter().all(|part| limbs::less(part.as_ref(), bound.as_ref()).declassify()));
+    parts
 }
 
 #[inline(always)]
 fn reduced<P: Prime>(a: P::Words) -> P::Words {
-    debug_assert!(limbs::less(a.as_ref(), P::TWO_P.as_ref()).declassify());
-    a
+    below(P::TWO_P, [a])[0]
 }
 
 impl<P: Prime> Kernel for Single<P> {
@@ -107,7 +70,7 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
 
     #[inline(never)]
     fn add(self, a: &P::Words, b: &P::Words) -> P::Words {
-        let mut sum = sum(a, b);
+        let mut sum = portable::sum(a, b);
         limbs::reduce_once(sum.as_mut(), false, P::TWO_P.as_ref());
         reduced::<P>(sum)
     }
@@ -121,12 +84,7 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
 
     #[inline]
     fn mul(self, a: &P::Words, b: &P::Words) -> P::Words {
-        #[cfg(target_arch = "x86_64")]
-        if let (Some(_), Some(products)) = (self.adx, P::ADX) {
-            // SAFETY: the token proves that the CPU has the instructions.
-            return reduced::<P>(unsafe { (products.mul)(a, b) });
-        }
-        reduced::<P>(sum_of_products::<P, 1>([(a, b)]))
+        reduced::<P>(fastest!(self.mul(a, b)))
     }
 
     fn half(self, a: &P::Words) -> P::Words {
@@ -154,25 +112,24 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
         [self.sub(&a[0], &b[0]), self.sub(&a[1], &b[1])]
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn plus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
-        [sum(&a[0], &b[0]), sum(&a[1], &b[1])]
+        below(P::FOUR_P, fastest!(self.plus(a, b)))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn minus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
-        [difference(&sum(&a[0], &P::TWO_P), &b[0]), difference(&sum(&a[1], &P::TWO_P), &b[1])]
+        below(P::FOUR_P, fastest!(self.minus(a, b)))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn mul2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
-        [self.dot(a, &b[0], &difference(&P::FOUR_P, &b[1])), self.dot(a, &b[1], &b[0])]
+        below(P::TWO_P, fastest!(self.mul2(a, b)))
     }
 
-    #[inline(never)]
-    fn square2(self, [re, im]: &Pair<P::Words>) -> Pair<P::Words> {
-        let (plus, minus) = (sum(re, im), difference(&sum(re, &P::FOUR_P), im));
-        [self.mul(&plus, &minus), self.mul(&sum(re, re), im)]
+    #[inline(always)]
+    fn square2(self, a: &Pair<P::Words>) -> Pair<P::Words> {
+        below(P::TWO_P, fastest!(self.square2(a, a)))
     }
 
     fn copy_if(self, mask: LaneMask, target: &mut P::Words, source: &P::Words) {
