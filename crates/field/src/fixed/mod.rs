@@ -20,6 +20,8 @@ mod tests;
 
 pub use element::{Factor, Fp, Fp2, Sum};
 pub use kernel::{Kernel, MAX_LANES, Task};
+#[cfg(any(target_arch = "x86_64", feature = "model"))]
+pub use lanes::{Fma, Ifma, Lanes};
 pub use mask::LaneMask;
 pub use prime::*;
 pub use single::Single;

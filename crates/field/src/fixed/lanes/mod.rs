@@ -79,7 +79,7 @@ pub trait Shape: Copy + Send + Sync + 'static {
     const SQUARE2: Operation<Self, 2>;
 }
 
-/// The kernel of a [`Shape`].
+/// A lane kernel: `Lanes<Fma<P>>` or `Lanes<Ifma<P>>`.
 #[derive(Clone, Copy)]
 pub struct Lanes<S: Shape> {
     single: Single<S::Prime>,
