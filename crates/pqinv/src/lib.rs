@@ -1,4 +1,23 @@
-//! Fast inversion for post-quantum cryptography.
+//! Fast inversion for post-quantum cryptography, and the schemes that it speeds up.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`field`] | Inversion modulo any odd number, and in Fp2, singly or in batches |
+//! | [`ring`] | Inversion in F2\[x\]/(x^r − 1) |
+//! | [`bike`] | The BIKE key encapsulation; [`kem`] has it behind the RustCrypto traits |
+//! | [`isosig`] | An isogeny signature that is not broken |
+//! | `insecure` | SIDH, SIKE and the Yoo signature, which are broken |
+//! | [`keys`] | Keys of any scheme chosen at run time, and their files |
+//! | [`text`] | Lines of text as people save them |
+//!
+//! An [`Engine`] picks the back end and the threads; results never depend on it.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `std` | yes | [`Random::system`], and lines from a reader. Without it the crate needs only `alloc` |
+//! | `threads` | yes | Work on all cores |
+//! | `insecure` | no | The broken schemes |
+//! | `ff` | no | Batch inversion of any `ff::Field` |
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -8,7 +27,16 @@ extern crate std;
 
 pub mod bike;
 pub mod field;
+#[cfg(feature = "insecure")]
+pub mod insecure;
+pub mod isosig;
+pub mod kem;
+pub mod keys;
+mod random;
 pub mod ring;
 pub mod text;
+mod typed;
 
 pub use pqinv_cpu::{Backend, BackendError, Engine};
+pub use random::Random;
+pub use {rand_core, signature, zeroize};

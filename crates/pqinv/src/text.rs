@@ -200,6 +200,14 @@ impl core::fmt::Debug for Lines<'_> {
     }
 }
 
+/// The first line exactly as it stands, spaces and `#` included, such as a passphrase. Only a
+/// byte-order mark and the line's ending are taken off, and UTF-16 becomes UTF-8.
+pub fn first_line(text: &[u8]) -> Result<Zeroizing<Vec<u8>>, TextError> {
+    let mut lines = Lines::from_bytes(text);
+    let line = lines.split()?.map_or(&[][..], |range| &lines.buffer[range]);
+    Ok(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).to_vec().into())
+}
+
 /// The encoding of text that begins so, or `None` if that takes more bytes to tell.
 fn detect(start: &[u8], ended: bool) -> Result<Option<Encoding>, TextError> {
     Ok(match start {

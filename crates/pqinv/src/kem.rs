@@ -1,0 +1,181 @@
+//! BIKE and SIKE behind the traits of RustCrypto's `kem` crate, which this module re-exports.
+//!
+//! The traits pass arrays whose lengths must be on a closed list. Where a length is not, as for
+//! BIKE and for SIKE at p751, a public key or a ciphertext is the specification's bytes **followed
+//! by zeros**, up to the next length on the list. [`crate::keys`] has the exact bytes.
+//!
+//! ```
+//! use pqinv::kem::{BikeL1, Decapsulate, Encapsulate, Kem};
+//! let mut rng = pqinv::Random::system()?;
+//! let (secret_key, public_key) = BikeL1::generate_keypair_from_rng(&mut rng);
+//! let (ciphertext, sent) = public_key.encapsulate_with_rng(&mut rng);
+//! assert_eq!(secret_key.decapsulate(&ciphertext), sent);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+use crate::keys::{Error, PublicKey, Scheme, SecretKey};
+use crate::{Engine, Random, bike::Level};
+use ::kem::{Ciphertext, InvalidKey, Key, KeySizeUser, SharedKey};
+pub use ::kem::{Decapsulate, Decapsulator, Encapsulate, Generate, Kem, KeyExport, TryKeyInit};
+use core::{marker::PhantomData, ops::Deref};
+use hybrid_array::{Array, ArraySize};
+use rand_core::{CryptoRng, TryCryptoRng};
+use shake::digest::{ExtendableOutput, Update};
+
+/// One of this crate's KEMs. No other type can be one.
+pub trait Parameters: Kem + sealed::Sealed {
+    /// The same scheme as a value.
+    const SCHEME: Scheme;
+    /// The length of a public key with its zeros.
+    type PublicKeySize: ArraySize;
+}
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+}
+
+/// Each row is a type, its scheme, and the lengths of a public key, a ciphertext and a secret.
+macro_rules! kems {
+    ($($name:ident $text:literal: $scheme:expr, $public:ident, $ciphertext:ident, $shared:ident;)*) => {$(
+        #[doc = concat!("`", $text, "`, as a [`Kem`](crate::kem::Kem).")]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name;
+
+        impl $crate::kem::sealed::Sealed for $name {}
+
+        impl $crate::kem::Parameters for $name {
+            const SCHEME: Scheme = $scheme;
+            type PublicKeySize = hybrid_array::sizes::$public;
+        }
+
+        impl $crate::kem::Kem for $name {
+            type DecapsulationKey = $crate::kem::DecapsulationKey<Self>;
+            type EncapsulationKey = $crate::kem::EncapsulationKey<Self>;
+            type CiphertextSize = hybrid_array::sizes::$ciphertext;
+            type SharedKeySize = hybrid_array::sizes::$shared;
+        }
+    )*};
+}
+#[cfg(feature = "insecure")]
+pub(crate) use kems;
+
+kems! {
+    BikeL1 "bike-l1": Scheme::Bike(Level::L1), U1552, U1584, U32;
+    BikeL3 "bike-l3": Scheme::Bike(Level::L3), U3088, U3120, U32;
+    BikeL5 "bike-l5": Scheme::Bike(Level::L5), U6492, U6492, U32;
+}
+
+/// A [`PublicKey`] whose scheme is in its type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EncapsulationKey<K>(PublicKey, PhantomData<K>);
+
+/// A [`SecretKey`] whose scheme is in its type.
+#[derive(Debug)]
+pub struct DecapsulationKey<K>(SecretKey, EncapsulationKey<K>);
+
+impl<K> Deref for EncapsulationKey<K> {
+    type Target = PublicKey;
+
+    fn deref(&self) -> &PublicKey {
+        &self.0
+    }
+}
+
+impl<K> Deref for DecapsulationKey<K> {
+    type Target = SecretKey;
+
+    fn deref(&self) -> &SecretKey {
+        &self.0
+    }
+}
+
+impl<K: Parameters> TryFrom<PublicKey> for EncapsulationKey<K> {
+    type Error = Error;
+
+    fn try_from(key: PublicKey) -> Result<Self, Error> {
+        let scheme = key.scheme();
+        (scheme == K::SCHEME).then_some(Self(key, PhantomData)).ok_or(Error::WrongScheme(scheme))
+    }
+}
+
+impl<K: Parameters> TryFrom<SecretKey> for DecapsulationKey<K> {
+    type Error = Error;
+
+    fn try_from(key: SecretKey) -> Result<Self, Error> {
+        key.public_key().clone().try_into().map(|public| Self(key, public))
+    }
+}
+
+impl<K: Parameters> KeySizeUser for EncapsulationKey<K> {
+    type KeySize = K::PublicKeySize;
+}
+
+impl<K: Parameters> TryKeyInit for EncapsulationKey<K> {
+    fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
+        let raw = without_zeros(key, K::SCHEME.sizes().public_key).ok_or(InvalidKey)?;
+        let key = PublicKey::from_raw(K::SCHEME, raw, Engine::new()).map_err(|_| InvalidKey)?;
+        Ok(Self(key, PhantomData))
+    }
+}
+
+impl<K: Parameters> KeyExport for EncapsulationKey<K> {
+    fn to_bytes(&self) -> Key<Self> {
+        with_zeros(self.0.as_raw())
+    }
+}
+
+impl<K: Parameters> Encapsulate for EncapsulationKey<K> {
+    type Kem = K;
+
+    fn encapsulate_with_rng<R>(&self, rng: &mut R) -> (Ciphertext<K>, SharedKey<K>)
+    where
+        R: CryptoRng + ?Sized,
+    {
+        let (ciphertext, shared) = self.0.encapsulate(rng).expect("the scheme is a KEM");
+        (with_zeros(&ciphertext), with_zeros(&shared))
+    }
+}
+
+impl<K: Parameters> Generate for DecapsulationKey<K> {
+    fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        let key = SecretKey::generate(K::SCHEME, Engine::new(), &mut Random::from_rng(rng)?);
+        let public = EncapsulationKey(key.public_key().clone(), PhantomData);
+        Ok(Self(key, public))
+    }
+}
+
+impl<K: Parameters<EncapsulationKey = EncapsulationKey<K>>> Decapsulator for DecapsulationKey<K> {
+    type Kem = K;
+
+    fn encapsulation_key(&self) -> &EncapsulationKey<K> {
+        &self.1
+    }
+}
+
+impl<K: Parameters<EncapsulationKey = EncapsulationKey<K>>> Decapsulate for DecapsulationKey<K> {
+    /// Damage among the zeros gives an unrelated secret, like any other damage.
+    fn decapsulate(&self, ciphertext: &Ciphertext<K>) -> SharedKey<K> {
+        let raw = K::SCHEME.sizes().ciphertext.and_then(|len| without_zeros(ciphertext, len));
+        if let Some(Ok(shared)) = raw.map(|raw| self.0.decapsulate(raw)) {
+            return with_zeros(&shared);
+        }
+        let mut unrelated = SharedKey::<K>::default();
+        let hash = shake::Shake256::default().chain("pqinv rejection").chain(self.0.to_raw());
+        hash.chain(ciphertext).finalize_xof_into(&mut unrelated);
+        unrelated
+    }
+}
+
+impl<K> zeroize::ZeroizeOnDrop for DecapsulationKey<K> {}
+
+fn with_zeros<N: ArraySize>(bytes: &[u8]) -> Array<u8, N> {
+    let mut array = Array::default();
+    array[..bytes.len()].copy_from_slice(bytes);
+    array
+}
+
+/// The first `len` bytes, if only zeros follow.
+fn without_zeros(array: &[u8], len: usize) -> Option<&[u8]> {
+    let (bytes, zeros) = array.split_at(len);
+    zeros.iter().all(|&byte| byte == 0).then_some(bytes)
+}

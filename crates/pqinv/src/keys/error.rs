@@ -1,0 +1,121 @@
+//! Why a key, a signature or a file is refused.
+
+use super::{KeyId, Kind, Purpose, Scheme};
+use crate::text::TextError;
+use alloc::string::String;
+
+/// Why a key, a signature or a file is refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No scheme of this build has this name.
+    #[error("unknown scheme {0:?}: the names are {names}", names = super::scheme::NAMES)]
+    UnknownScheme(String),
+    /// The file is longer than [`MAX_FILE`](super::MAX_FILE).
+    #[error("longer than the limit of 1 MiB for a key or a signature")]
+    TooLong,
+    /// The file has no bytes.
+    #[error("the file is empty")]
+    Empty,
+    /// The file is not one of ours.
+    #[error("not a pqinv key or signature")]
+    Unrecognised,
+    /// The file's text cannot be decoded.
+    #[error(transparent)]
+    Text(#[from] TextError),
+    /// The file is one of ours, with this fault.
+    #[error("the file is damaged: {0}")]
+    Damaged(&'static str),
+    /// The file holds more than one key or signature.
+    #[error("the file holds more than one key or signature: keep only the one to use")]
+    Several,
+    /// The header has a value that this build does not know.
+    #[error("unknown {field} {value} in the header: the file is damaged, or needs another pqinv")]
+    Unsupported {
+        /// The name of the header's field.
+        field: &'static str,
+        /// Its value.
+        value: u8,
+    },
+    /// The file holds another kind of thing.
+    #[error("this is a {found}, not a {expected}")]
+    WrongKind {
+        /// What was asked for.
+        expected: Kind,
+        /// What the file holds.
+        found: Kind,
+    },
+    /// The key's scheme does not do what was asked.
+    #[error("{scheme} keys are for {}, not for {asked}", scheme.purpose())]
+    WrongPurpose {
+        /// The key's scheme.
+        scheme: Scheme,
+        /// What was asked.
+        asked: Purpose,
+    },
+    /// A type that serves one scheme was given a key of this other one.
+    #[error("a key of {0} does not belong here")]
+    WrongScheme(Scheme),
+    /// The scheme lacks the option named.
+    #[error("{0} has no {1}")]
+    NoSuchOption(Scheme, &'static str),
+    /// Keys that must be of one scheme are not.
+    #[error("one key is {0} and another is {1}")]
+    MixedSchemes(Scheme, Scheme),
+    /// Raw bytes have the length of no key of their scheme.
+    #[error(
+        "{found} bytes are no {scheme} key: a public key has {public} and a secret key {secret}"
+    )]
+    RawLength {
+        /// The scheme that was named.
+        scheme: Scheme,
+        /// The length given.
+        found: usize,
+        /// The length of a public key.
+        public: usize,
+        /// The length of a secret key.
+        secret: usize,
+    },
+    /// The secret key is encrypted.
+    #[error("the secret key is protected by a passphrase")]
+    PassphraseNeeded,
+    /// The passphrase does not open the key.
+    #[error("wrong passphrase")]
+    WrongPassphrase,
+    /// A key cannot be protected by this passphrase.
+    #[error("a passphrase has from 1 to 65,536 bytes")]
+    PassphraseLength,
+    /// The file asks for too much or too little work on the passphrase.
+    #[error("the passphrase's cost is outside the limits of 8 MiB to 1 GiB and 1 to 10 passes")]
+    PassphraseCost,
+    /// The passphrase's hash needs this many MiB, and they cannot be had.
+    #[error("not enough memory: the passphrase needs {0} MiB")]
+    OutOfMemory(u32),
+    /// The signature names another key.
+    #[error("signed by {} key {}, but this is {} key {}", signer.0, signer.1, given.0, given.1)]
+    WrongKey {
+        /// The key that the signature names.
+        signer: (Scheme, KeyId),
+        /// The key that it was checked against.
+        given: (Scheme, KeyId),
+    },
+    /// The signature is not this key's signature of this message.
+    #[error(transparent)]
+    Invalid(pqinv_schemes::Error),
+    /// The signature's header can be read, but the text around the rest has this fault.
+    #[error("the signature is damaged: {0}")]
+    DamagedSignature(&'static str),
+    /// An isogeny scheme refuses a key or a ciphertext.
+    #[error(transparent)]
+    Isogeny(#[from] pqinv_schemes::Error),
+    /// BIKE refuses a key or a ciphertext.
+    #[error(transparent)]
+    Bike(#[from] crate::bike::Error),
+}
+
+impl Error {
+    /// Whether this is the verdict "no" on a signature, as against a failure to reach a verdict.
+    pub fn is_rejection(&self) -> bool {
+        matches!(self, Self::WrongKey { .. } | Self::Invalid(_) | Self::DamagedSignature(_))
+    }
+}

@@ -1,0 +1,49 @@
+//! Keys and signatures of any scheme, chosen at run time, and the files that hold them.
+//!
+//! A key keeps the [`Engine`](crate::Engine) that made or read it. `docs/files.md` specifies the
+//! files.
+//!
+//! ```
+//! use pqinv::keys::{Digest, PublicKey, SecretKey, SignOptions, Signature};
+//! let (engine, mut rng) = (pqinv::Engine::new(), pqinv::Random::system()?);
+//! let secret = SecretKey::generate("isosig-p434".parse()?, engine, &mut rng);
+//! let message = Digest::of(b"the message");
+//! let signature = secret.sign(&message, SignOptions::default(), &mut rng)?;
+//! let (key_file, signature_file) = (secret.public_key().to_pem(), signature.as_bytes());
+//!
+//! let public = PublicKey::from_pem(key_file.as_bytes(), engine)?;
+//! public.verify(&message, &Signature::from_bytes(signature_file)?)?;
+//! assert!(public.verify(&Digest::of(b"another"), &signature).unwrap_err().is_rejection());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod exchange;
+mod header;
+mod passphrase;
+mod pem;
+mod public;
+mod scheme;
+mod secret;
+mod signing;
+
+pub use error::Error;
+pub use exchange::SharedSecret;
+pub use header::{Header, KeyId, Kind, MAX_FILE};
+#[cfg(feature = "insecure")]
+pub use pqinv_schemes::sidh::Side;
+pub use pqinv_schemes::{Batching, Digest, Hasher, Prime};
+pub use public::PublicKey;
+pub use scheme::{Purpose, Scheme, Sizes};
+pub use secret::SecretKey;
+pub use signing::{SignOptions, Signature, Transform};
+
+use shake::digest::{ExtendableOutput, Update};
+
+/// The first bytes of SHAKE256 over a label and these parts.
+fn hash<const N: usize>(label: &str, parts: &[&[u8]]) -> [u8; N] {
+    let mut output = [0; N];
+    let start = shake::Shake256::default().chain(label);
+    parts.iter().fold(start, Update::chain).finalize_xof_into(&mut output);
+    output
+}

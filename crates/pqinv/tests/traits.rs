@@ -1,0 +1,67 @@
+//! The schemes behind the RustCrypto traits.
+#![cfg(feature = "std")]
+
+use pqinv::kem::{Decapsulate, Encapsulate, KeyExport, TryKeyInit};
+use pqinv::keys::{Prime, PublicKey, SecretKey};
+use pqinv::signature::{Keypair, RandomizedSigner, Signer, Verifier};
+use pqinv::{Engine, Random, isosig, kem};
+
+fn rng() -> Random {
+    Random::from_seed(&[2; 32], "test")
+}
+
+fn exchange<K: kem::Parameters<DecapsulationKey: Decapsulate>>() {
+    let (secret, public) = K::generate_keypair_from_rng(&mut rng());
+    let mut bytes = public.to_bytes();
+    let exact = K::SCHEME.sizes().public_key;
+    assert!(exact > 512 || bytes.len() == exact, "zeros pad only where they must");
+    assert_eq!(K::EncapsulationKey::new(&bytes).unwrap(), public);
+    *bytes.last_mut().unwrap() ^= 0x80;
+    assert!(K::EncapsulationKey::new(&bytes).ok().is_none_or(|other| other != public));
+    let (mut ciphertext, sent) = public.encapsulate_with_rng(&mut rng());
+    assert_eq!(secret.decapsulate(&ciphertext), sent);
+    *ciphertext.last_mut().unwrap() ^= 1;
+    assert_ne!(secret.decapsulate(&ciphertext), sent);
+}
+
+#[test]
+fn bike_exchanges() {
+    exchange::<kem::BikeL1>();
+    exchange::<kem::BikeL3>();
+    exchange::<kem::BikeL5>();
+}
+
+#[test]
+#[cfg(feature = "insecure")]
+fn sike_exchanges() {
+    use pqinv::insecure::kem::*;
+    exchange::<SikeP434>();
+    exchange::<SikeP503>();
+    exchange::<SikeP610>();
+    exchange::<SikeP751>();
+    exchange::<SikeP434Compressed>();
+    exchange::<SikeP503Compressed>();
+    exchange::<SikeP610Compressed>();
+    exchange::<SikeP751Compressed>();
+}
+
+#[test]
+fn isosig_signs_with_and_without_a_generator() {
+    let key = isosig::SigningKey::generate(Prime::P434, &mut rng());
+    let (plain, hedged) = (key.sign(b"a"), key.sign_with_rng(&mut rng(), b"a"));
+    assert_eq!(plain, key.sign(b"a"));
+    assert_ne!(plain, hedged);
+    assert!(key.verifying_key().verify(b"a", &plain).is_ok());
+    assert!(key.verifying_key().verify(b"a", &hedged).is_ok());
+    assert!(key.verifying_key().verify(b"b", &plain).is_err());
+}
+
+#[test]
+fn a_typed_key_refuses_other_schemes() {
+    fn shareable<T: Send + Sync>() {}
+    shareable::<(SecretKey, PublicKey)>();
+    let bike = || SecretKey::generate("bike-l1".parse().unwrap(), Engine::new(), &mut rng());
+    assert!(isosig::VerifyingKey::try_from(bike().public_key().clone()).is_err());
+    assert!(kem::DecapsulationKey::<kem::BikeL3>::try_from(bike()).is_err());
+    assert!(kem::DecapsulationKey::<kem::BikeL1>::try_from(bike()).is_ok());
+}
