@@ -13,6 +13,8 @@ pub enum Error {
     No(String),
     /// The command could not be carried out.
     Cannot(String),
+    /// The causes are printed already, and this is the exit status.
+    Reported(u8),
     Usage(clap::Error),
 }
 
@@ -29,6 +31,7 @@ impl Error {
     pub fn report(self) -> u8 {
         let (status, message) = match self {
             Self::ClosedPipe => return 0,
+            Self::Reported(status) => return status,
             Self::No(message) => (1, message),
             Self::Cannot(message) => (2, message),
             Self::Usage(usage) => {

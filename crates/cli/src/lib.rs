@@ -5,8 +5,10 @@ mod bench;
 mod commands;
 mod error;
 mod files;
+mod keys;
 mod machine;
 mod output;
+mod passphrase;
 mod progress;
 mod random;
 
@@ -63,5 +65,6 @@ fn execute(args: Vec<OsString>) -> Result<()> {
     if let Some(name) = cli.backend.filter(|name| !name.is_empty()) {
         engine = engine.with_backend(name.parse()?)?;
     }
+    files::begin();
     cli.command.run(&Global { engine, json: cli.json })
 }

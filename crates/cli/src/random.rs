@@ -1,40 +1,9 @@
-//! The command's random numbers: ChaCha20, seeded by the system or by `--seed`.
+//! The option that makes a command repeatable.
 
-use crate::error::{Context, Error, Result};
-use chacha20::ChaCha20Rng;
-use rand_core::{SeedableRng, TryCryptoRng, TryRng};
-use std::convert::Infallible;
+use crate::error::{Error, Result};
+pub use pqinv::Random;
 use zeroize::Zeroizing;
 
-pub struct Random(ChaCha20Rng);
-
-impl Random {
-    pub fn system() -> Result<Self> {
-        let mut seed = Zeroizing::new([0; 32]);
-        getrandom::fill(&mut *seed).map_err(Error::cannot).context("the system's generator")?;
-        Ok(Self(ChaCha20Rng::from_seed(*seed)))
-    }
-}
-
-impl TryRng for Random {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> std::result::Result<u32, Infallible> {
-        self.0.try_next_u32()
-    }
-
-    fn try_next_u64(&mut self) -> std::result::Result<u64, Infallible> {
-        self.0.try_next_u64()
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> std::result::Result<(), Infallible> {
-        self.0.try_fill_bytes(bytes)
-    }
-}
-
-impl TryCryptoRng for Random {}
-
-/// The option that makes a command repeatable.
 #[derive(clap::Args)]
 pub struct Seed {
     /// Draw all randomness from these 32 bytes, to repeat a run. Whoever knows them can repeat it too
@@ -43,12 +12,13 @@ pub struct Seed {
 }
 
 impl Seed {
-    pub fn random(&self) -> Result<Random> {
-        let Some(text) = &self.seed else { return Random::system() };
-        let digits = text.trim().trim_start_matches("0x");
+    /// A generator. One seed gives unrelated streams for different purposes.
+    pub fn random(&self, purpose: &str) -> Result<Random> {
+        let Some(text) = &self.seed else { return Ok(Random::system()?) };
+        let text = text.trim();
         let mut seed = Zeroizing::new([0; 32]);
-        hex::decode_to_slice(digits, &mut *seed)
+        hex::decode_to_slice(text.strip_prefix("0x").unwrap_or(text), &mut *seed)
             .map_err(|_| Error::cannot("--seed takes 32 bytes, as 64 hexadecimal digits"))?;
-        Ok(Random(ChaCha20Rng::from_seed(*seed)))
+        Ok(Random::from_seed(&seed, purpose))
     }
 }

@@ -81,18 +81,23 @@ pub struct Bench {
     pub engine: Engine,
     format: Format,
     only: Vec<String>,
-    quick: bool,
+    /// A fixed number of samples, in place of a time budget.
+    samples: Option<usize>,
     sections: Vec<Section>,
     progress: Progress,
 }
 
 impl Bench {
-    pub fn new(engine: Engine, format: Format, only: Vec<String>, quick: bool) -> Self {
-        Self { engine, format, only, quick, sections: Vec::new(), progress: Progress::hidden() }
+    pub fn new(engine: Engine, format: Format, only: Vec<String>, samples: Option<usize>) -> Self {
+        Self { engine, format, only, samples, sections: Vec::new(), progress: Progress::hidden() }
     }
 
     /// Runs a suite. A person gets its tables at once.
-    pub fn suite(&mut self, suite: &'static str, run: fn(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn suite(
+        &mut self,
+        suite: &'static str,
+        run: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let first = self.sections.len();
         self.progress = Progress::counter(&format!("timing {suite}, sample"));
         let (title, rows, remarks) = (suite.into(), Vec::new(), Vec::new());
@@ -141,7 +146,7 @@ impl Bench {
     pub fn compare_for(&mut self, each: Duration, jobs: Vec<Job>) -> Vec<Option<Timing>> {
         let wanted: Vec<bool> = jobs.iter().map(|job| self.wanted(&job.case.name)).collect();
         let mut jobs: Vec<Job> = jobs.into_iter().filter(|j| self.wanted(&j.case.name)).collect();
-        let (least, each) = if self.quick { (2, Duration::ZERO) } else { (7, each) };
+        let (least, each) = self.samples.map_or((7, each), |count| (count, Duration::ZERO));
         let timings = timing::in_turns(&mut jobs, least, each, &self.progress);
         let rows = jobs.into_iter().zip(timings.clone());
         self.current().rows.extend(rows.map(|(job, timing)| Row { case: job.case, timing }));

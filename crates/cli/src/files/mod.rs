@@ -7,9 +7,21 @@ pub use target::{Kind, Target};
 use crate::error::{Context, Error, Result};
 use crate::output::escape;
 use crate::progress::Progress;
+use pqinv::keys::{self, Digest, Hasher, MAX_FILE};
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use zeroize::Zeroizing;
+
+thread_local! {
+    static STDIN_TAKEN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Starts a run of the command, of which one process may make several.
+pub fn begin() {
+    STDIN_TAKEN.set(false);
+}
 
 /// Whether a path stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -19,6 +31,30 @@ pub fn is_standard(path: &Path) -> bool {
 /// A path that is safe to print.
 pub fn name(path: &Path) -> String {
     escape(&path.to_string_lossy())
+}
+
+/// The path with `suffix` added to its last part.
+pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+    let mut path = path.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
+}
+
+/// The digest of a message of any size.
+pub fn digest(path: &Path) -> Result<Digest> {
+    let mut source = open(Some(path))?;
+    let (progress, mut hasher, mut buffer) = (source.progress(), Hasher::new(), vec![0; 64 << 10]);
+    loop {
+        match source.read(&mut buffer) {
+            Ok(0) => return Ok(hasher.finish()),
+            Ok(len) => {
+                hasher.update(&buffer[..len]);
+                progress.advance(len as u64);
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error).context(&source.name),
+        }
+    }
 }
 
 /// An open file, or standard input.
@@ -35,6 +71,10 @@ pub struct Source {
 /// Opens a file, or standard input if there is none or it is `-`.
 pub fn open(path: Option<&Path>) -> Result<Source> {
     let Some(path) = path.filter(|path| !is_standard(path)) else {
+        // A second reader would get an empty input, and might sign that.
+        if STDIN_TAKEN.replace(true) {
+            return Err(Error::cannot("standard input can serve as only one of the files"));
+        }
         let (name, interactive) = ("standard input".into(), io::stdin().is_terminal());
         return Ok(Source { name, interactive, len: None, reader: Box::new(io::stdin()) });
     };
@@ -49,6 +89,18 @@ pub fn open(path: Option<&Path>) -> Result<Source> {
 }
 
 impl Source {
+    /// All of a key, a signature or the like. Reading stops at the limit for such files.
+    pub fn read_small(&mut self) -> Result<Zeroizing<Vec<u8>>> {
+        // Room for any key, so that the buffer never moves and leaves a copy of one behind.
+        let mut bytes = Zeroizing::new(Vec::with_capacity(64 << 10));
+        self.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes).context(&self.name)?;
+        if bytes.len() > MAX_FILE {
+            Err(keys::Error::TooLong).context(&self.name)
+        } else {
+            Ok(bytes)
+        }
+    }
+
     /// A bar for the bytes of this input.
     pub fn progress(&self) -> Progress {
         if self.interactive { Progress::hidden() } else { Progress::bytes(&self.name, self.len) }

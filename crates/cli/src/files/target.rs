@@ -3,6 +3,7 @@
 use super::{is_standard, name};
 use crate::error::{Context, Error, Result};
 use crate::output;
+use pqinv::keys::{self, Header};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,8 +14,26 @@ use tempfile::{Builder, TempPath};
 pub enum Kind {
     Data,
     PublicKey,
-    /// For its owner alone.
     SecretKey,
+    RawSecret,
+}
+
+impl Kind {
+    /// Whether the file is for its owner alone.
+    #[cfg(unix)]
+    fn is_private(self) -> bool {
+        matches!(self, Self::SecretKey | Self::RawSecret)
+    }
+
+    /// The key in a file, if even `--force` must not put this kind in its place.
+    fn would_destroy(self, path: &Path) -> Option<keys::Kind> {
+        let old = Header::of(&super::open(Some(path)).ok()?.read_small().ok()?).ok()?.kind;
+        match (self, old) {
+            (Self::SecretKey, _) | (Self::PublicKey, keys::Kind::PublicKey) => None,
+            (_, keys::Kind::Signature) => None,
+            _ => Some(old),
+        }
+    }
 }
 
 /// A place to write to. Making one first refuses a name that is taken before any work is done.
@@ -53,6 +72,10 @@ impl Target {
             Ok(old) if old.is_dir() => return Err(Error::cannot(format!("{name} is a folder"))),
             Ok(old) if !old.is_file() => Way::Special,
             Ok(_) if force => {
+                if let Some(key) = kind.would_destroy(path) {
+                    let rule = "which only another such key may replace";
+                    return Err(Error::cannot(format!("{name} is a {key}, {rule}")));
+                }
                 target.path = path.canonicalize().context(name)?;
                 Way::Replace
             }
@@ -99,7 +122,7 @@ impl Target {
         let mut options = OpenOptions::new();
         options.write(true);
         #[cfg(unix)]
-        if self.kind == Kind::SecretKey {
+        if self.kind.is_private() {
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
         #[cfg(target_os = "linux")]
@@ -115,7 +138,7 @@ impl Target {
 
     fn fill(&self, file: &mut File, bytes: &[u8]) -> io::Result<()> {
         #[cfg(unix)]
-        if self.kind == Kind::SecretKey {
+        if self.kind.is_private() {
             // The umask may have taken the owner's own rights away.
             file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         }

@@ -1,10 +1,14 @@
 //! `pqinv bench`
 
+mod kem;
+mod sign;
+
 use crate::bench::{Bench, Format};
 use crate::files::{Kind, Target};
 use crate::{Global, error::Result};
 use clap::ValueEnum;
-use std::path::PathBuf;
+use pqinv::keys::Prime;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 /// Time the algorithms and the schemes on this machine
 #[derive(clap::Args)]
@@ -18,8 +22,14 @@ pub struct Args {
     /// Time only the cases whose name holds WORD; may be repeated, to narrow further
     #[arg(long, value_name = "WORD")]
     only: Vec<String>,
-    /// Take few samples: rough figures, soon
-    #[arg(long)]
+    /// The prime of the `sign` suite
+    #[arg(long, default_value = "p751", value_parser = prime)]
+    prime: Prime,
+    /// Take N samples of each case [default: at least 7, and more of a quick case]
+    #[arg(long, value_name = "N")]
+    samples: Option<NonZeroUsize>,
+    /// Take two samples: rough figures, soon
+    #[arg(long, conflicts_with = "samples")]
     quick: bool,
     /// Print comma-separated values
     #[arg(long, conflicts_with_all = ["json", "latex"])]
@@ -48,14 +58,19 @@ enum Suite {
 }
 
 impl Suite {
-    fn run(self, bench: &mut Bench) -> Result<()> {
+    fn run(self, bench: &mut Bench, prime: Prime) -> Result<()> {
         match self {
             Self::Poly => bench.suite("poly", |_| Ok(())),
             Self::Field => bench.suite("field", |_| Ok(())),
-            Self::Sign => bench.suite("sign", |_| Ok(())),
-            Self::Kem => bench.suite("kem", |_| Ok(())),
+            Self::Sign => bench.suite("sign", |bench| sign::run(bench, prime)),
+            Self::Kem => bench.suite("kem", kem::run),
         }
     }
+}
+
+fn prime(name: &str) -> std::result::Result<Prime, &'static str> {
+    let found = Prime::ALL.into_iter().find(|prime| prime.name().eq_ignore_ascii_case(name));
+    found.ok_or("the primes are p434, p503, p610 and p751")
 }
 
 pub fn run(args: Args, global: &Global) -> Result<()> {
@@ -66,10 +81,11 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
         (.., true) => Format::Latex,
         _ => Format::Table,
     };
-    let mut bench = Bench::new(global.engine, format, args.only, args.quick);
+    let samples = args.samples.map(usize::from).or(args.quick.then_some(2));
+    let mut bench = Bench::new(global.engine, format, args.only, samples);
     for suite in Suite::value_variants() {
         if args.suites.is_empty() || args.suites.contains(suite) {
-            suite.run(&mut bench)?;
+            suite.run(&mut bench, args.prime)?;
         }
     }
     bench.finish()?;

@@ -1,5 +1,7 @@
 //! `pqinv selftest`
 
+mod isogenies;
+
 use crate::error::{Error, Result};
 use crate::output::{self, outln};
 use crate::{Global, random::Random};
@@ -13,7 +15,12 @@ pub struct Args {}
 
 type Check = fn(Engine, &mut Random) -> Result<()>;
 
-const PARTS: &[(&str, Check)] = &[];
+const PARTS: &[(&str, Check)] = &[
+    ("isosig", isogenies::isosig),
+    ("yoo", isogenies::yoo),
+    ("sidh", isogenies::sidh),
+    ("sike", isogenies::sike),
+];
 
 pub fn run(global: &Global) -> Result<()> {
     let mut rng = Random::system()?;

@@ -1,0 +1,72 @@
+//! The `kem` suite: BIKE and SIKE, one operation at a time and in batches.
+
+use crate::bench::{Bench, Chart, Job};
+use crate::{error::Result, random::Random};
+use pqinv::bike::{Bike, Level};
+use pqinv::keys::{PublicKey, Purpose, Scheme, SecretKey};
+use pqinv_gf2x::Algorithm;
+
+static BIKE: Chart = Chart { title: "BIKE", x: "level", y: "time for one operation" };
+static SIKE: Chart = Chart { title: "SIKE", x: "prime", y: "time for one operation" };
+
+const BATCH: usize = 64;
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    bench.section("BIKE");
+    for &level in Level::ALL {
+        kem(bench, Scheme::Bike(level))?;
+    }
+    bench.section("BIKE's key generation, by inversion");
+    for &level in Level::ALL {
+        let mut jobs = Vec::new();
+        for &algorithm in Algorithm::ALL.iter().filter(|&&other| other != Algorithm::Auto) {
+            let bike = Bike::new(level).with_engine(bench.engine).with_inversion(algorithm);
+            let (case, mut rng) =
+                (format!("{level} keygen {}", algorithm.name()), Random::system()?);
+            jobs.push(Job::new(case, move || bike.generate(&mut rng)));
+        }
+        bench.compare(jobs);
+    }
+    bench.section("SIKE (broken)");
+    let is_sike = |scheme: &Scheme| scheme.purpose() == Purpose::Kem && scheme.is_broken();
+    Scheme::all().into_iter().filter(is_sike).try_for_each(|scheme| kem(bench, scheme))
+}
+
+fn kem(bench: &mut Bench, scheme: Scheme) -> Result<()> {
+    let (chart, group) = match scheme {
+        Scheme::Bike(level) => (Some(&BIKE), level.name()),
+        Scheme::Sike(prime) => (Some(&SIKE), prime.name()),
+        _ => (None, ""),
+    };
+    for count in [1, BATCH] {
+        let suffix = if count == 1 { String::new() } else { format!(" batch of {count}") };
+        // Only key generation has anything to share in BIKE.
+        let only_keygen = count > 1 && matches!(scheme, Scheme::Bike(_));
+        let operations = &["keygen", "encap", "decap"][..if only_keygen { 1 } else { 3 }];
+        let case = |operation| format!("{scheme} {operation}{suffix}");
+        if !operations.iter().any(|operation| bench.wanted(&case(operation))) {
+            continue;
+        }
+        let (engine, mut rng, mut other_rng) = (bench.engine, Random::system()?, Random::system()?);
+        let mut generate = || match count {
+            1 => vec![SecretKey::generate(scheme, engine, &mut rng)],
+            _ => SecretKey::generate_many(scheme, count, engine, &mut rng),
+        };
+        let keys = generate();
+        let publics: Vec<_> = keys.iter().map(SecretKey::public_key).collect();
+        let mut encapsulate = || PublicKey::encapsulate_many(&publics, &mut other_rng);
+        let sent = encapsulate()?;
+        let items: Vec<_> = keys.iter().zip(&sent).map(|(key, sent)| (key, &sent.0[..])).collect();
+        let jobs = [
+            Job::new(case(&"keygen"), generate),
+            Job::new(case(&"encap"), encapsulate),
+            Job::new(case(&"decap"), || SecretKey::decapsulate_many(&items)),
+        ];
+        let jobs = jobs.into_iter().zip(operations).map(|(job, operation)| match chart {
+            Some(chart) => job.per(count).bar(chart, &format!("{operation}{suffix}"), group),
+            None => job.per(count),
+        });
+        bench.compare(jobs.collect());
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! `pqinv decap`
+
+use crate::error::{Context, Result};
+use crate::keys::{self, SecretOption};
+use crate::{Global, files};
+use pqinv::keys::Purpose;
+use std::path::PathBuf;
+
+/// Print the shared secret of a ciphertext in hex
+#[derive(clap::Args)]
+#[command(
+    after_help = "A damaged ciphertext of the right length gives an unrelated secret, and no error.
+
+Example:
+  pqinv decap -k session.key session.ct"
+)]
+pub struct Args {
+    /// The ciphertext's raw bytes [default: standard input]
+    ciphertext: Option<PathBuf>,
+    #[command(flatten)]
+    secret: SecretOption,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<()> {
+    let mut source = files::open(args.ciphertext.as_deref())?;
+    let key = args.secret.load(Some(Purpose::Kem), global.engine)?;
+    keys::print_shared(&key.decapsulate(&source.read_small()?).context(&source.name)?, global)
+}

@@ -1,0 +1,42 @@
+//! `pqinv export`
+
+use crate::error::{Error, Result};
+use crate::files::{self, Target};
+use crate::keys::{self, Stored};
+use crate::{Global, passphrase::Passphrase};
+use pqinv::keys::Kind;
+use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
+
+/// Give a key as its specification's raw bytes, as liboqs uses them
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pqinv export session.pub > session.bin")]
+pub struct Args {
+    /// A public or secret key's file [default: standard input]
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
+    /// Write to this file; a secret key's gets mode 0600
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    passphrase: Passphrase,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<()> {
+    if files::is_standard(&args.output) && stdout().is_terminal() {
+        return Err(Error::cannot("a raw key is binary: give -o OUT, or redirect the output"));
+    }
+    let file = Stored::read(&args.file)?;
+    let header = file.header()?;
+    let (kind, raw) = match header.kind {
+        Kind::PublicKey | Kind::Signature => {
+            (files::Kind::Data, file.public(global.engine)?.as_raw().to_vec().into())
+        }
+        _ => (files::Kind::RawSecret, file.secret(&args.passphrase, global.engine)?.to_raw()),
+    };
+    keys::warn(header.scheme);
+    Target::new(&args.output, kind, args.force)?.write(&raw)
+}

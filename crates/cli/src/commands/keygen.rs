@@ -1,0 +1,57 @@
+//! `pqinv keygen`
+
+use crate::error::{Error, Result};
+use crate::files::{self, Target};
+use crate::keys::{self, SideName};
+use crate::{Global, passphrase::Passphrase, random::Seed};
+use pqinv::keys::{Kind, Scheme, SecretKey};
+use std::path::PathBuf;
+
+/// Make a secret key and its public key
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pqinv keygen -o alice --passphrase
+  pqinv keygen -s bike-l1 -o session")]
+pub struct Args {
+    /// One of the schemes that `pqinv info` lists
+    #[arg(short, long, default_value_t)]
+    scheme: Scheme,
+    /// Write BASE.key and BASE.pub
+    #[arg(short, long, value_name = "BASE")]
+    output: PathBuf,
+    /// The side of an SIDH key [default: a]
+    #[arg(long, ignore_case = true)]
+    side: Option<SideName>,
+    /// Replace the files if they exist
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    passphrase: Passphrase,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<()> {
+    let scheme = keys::with_side(args.scheme, args.side)?;
+    let base = args.output.to_string_lossy();
+    if base == "-" || base.ends_with(std::path::is_separator) {
+        return Err(Error::cannot("-o takes the start of two file names, such as keys/alice"));
+    }
+    let [secret_path, public_path] = [".key", ".pub"].map(|end| files::suffixed(&args.output, end));
+    let secret = Target::new(&secret_path, files::Kind::SecretKey, args.force)?;
+    let public = Target::new(&public_path, files::Kind::PublicKey, args.force)?;
+    // One seed must not give two schemes the same secret.
+    let purpose = format!("keygen {scheme}{}", keys::side(scheme).unwrap_or_default());
+    let mut rng = args.seed.random(&purpose)?;
+    keys::warn(scheme);
+    let key = SecretKey::generate(scheme, global.engine, &mut rng);
+    let secret_text = args.passphrase.protect(&key, &mut rng)?;
+    let public_text = key.public_key().to_pem();
+    // The secret goes last: if only one file can be replaced, an old secret key survives.
+    Target::write_together(&[
+        (&public, public_text.as_bytes()),
+        (&secret, secret_text.as_bytes()),
+    ])?;
+    let written = [(Kind::SecretKey, &*secret_path), (Kind::PublicKey, &*public_path)];
+    keys::report_written(key.public_key(), &written, global)
+}

@@ -1,0 +1,66 @@
+//! The isogeny schemes: fresh keys must work, and a fixed seed must give the pinned bytes.
+
+use crate::error::{Context, Error, Result};
+use crate::random::Random;
+use pqinv::Engine;
+use pqinv::keys::{Digest, Prime, Scheme, SecretKey, Side, SignOptions, Transform};
+use rand_core::Rng;
+
+fn ensure(holds: bool, fault: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::no(fault)) }
+}
+
+pub fn isosig(engine: Engine, rng: &mut Random) -> Result<()> {
+    let scheme = Scheme::Isosig(Prime::P434);
+    fixture(scheme, "97d84029433ce7001d72cfbde0aef9a15120f1ecc0c381c1334dad23458760c3", engine)?;
+    fresh(scheme, SignOptions::default(), engine, rng)
+}
+
+pub fn yoo(engine: Engine, rng: &mut Random) -> Result<()> {
+    let (scheme, mut short) = (Scheme::Yoo(Prime::P434), SignOptions::default());
+    fixture(scheme, "cbe9970361e90996a84208efc535cea1b8c869c3b0f684f4f80bed0b97bc665e", engine)?;
+    (short.transform, short.compress) = (Some(Transform::FiatShamir), true);
+    fresh(scheme, short, engine, rng)
+}
+
+/// Makes a signature of `tests/fixtures` again, and compares its SHA-256.
+fn fixture(scheme: Scheme, sha256: &str, engine: Engine) -> Result<()> {
+    let rng = |purpose: &str| Random::from_seed(&std::array::from_fn(|i| i as u8), purpose);
+    let key = SecretKey::generate(scheme, engine, &mut rng(&format!("keygen {scheme}")));
+    let message = Digest::of(b"One inversion is enough.\n");
+    let signature = key.sign(&message, SignOptions::default(), &mut rng("sign"))?;
+    let found = hex::encode(<sha2::Sha256 as sha2::Digest>::digest(signature.as_bytes()));
+    ensure(found == sha256, "the known signature differs")
+}
+
+fn fresh(scheme: Scheme, options: SignOptions, engine: Engine, rng: &mut Random) -> Result<()> {
+    let key = SecretKey::generate(scheme, engine, rng);
+    let [signed, other] = [(); 2].map(|()| Digest::of(&rng.next_u64().to_le_bytes()));
+    let signature = key.sign(&signed, options, rng)?;
+    let verdicts = key.public_key().verify_many(&[(&signed, &signature), (&other, &signature)]);
+    ensure(verdicts[0].is_ok(), "a fresh signature was refused")?;
+    ensure(verdicts[1].is_err(), "a signature of another message was accepted")
+}
+
+pub fn sidh(engine: Engine, rng: &mut Random) -> Result<()> {
+    Prime::ALL.into_iter().try_for_each(|prime| {
+        let [a, b] =
+            [Side::A, Side::B].map(|s| SecretKey::generate(Scheme::Sidh(prime, s), engine, rng));
+        let agreed = a.agree(b.public_key())? == b.agree(&a.public_key().compressed()?)?;
+        ensure(agreed, "the two sides' secrets differ").context(prime.name())
+    })
+}
+
+pub fn sike(engine: Engine, rng: &mut Random) -> Result<()> {
+    for prime in Prime::ALL {
+        for scheme in [Scheme::Sike(prime), Scheme::SikeCompressed(prime)] {
+            let key = SecretKey::generate(scheme, engine, rng);
+            let (mut ciphertext, sent) = key.public_key().encapsulate(rng)?;
+            ensure(key.decapsulate(&ciphertext)? == sent, "the secrets differ").context(scheme)?;
+            ciphertext[0] ^= 1;
+            let rejected = key.decapsulate(&ciphertext)? != sent;
+            ensure(rejected, "a damaged ciphertext was accepted").context(scheme)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! Key files as commands read them, and what commands say about keys.
+
+use crate::error::{Context, Error, Result};
+use crate::output::{self, note, outln};
+use crate::{Global, files, passphrase::Passphrase};
+use pqinv::Engine;
+use pqinv::keys::{self, Header, Kind, PublicKey, Purpose, Scheme, SecretKey, Side};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+/// Says that a scheme is broken, if it is. Each command does so once.
+pub fn warn(scheme: Scheme) {
+    if scheme.is_broken() {
+        note!(
+            "warning: {scheme} is broken: anyone can recover its secret keys. Protect nothing with it."
+        );
+    }
+}
+
+/// A key or signature file, read but not yet validated.
+pub struct Stored {
+    pub name: String,
+    pub bytes: zeroize::Zeroizing<Vec<u8>>,
+}
+
+impl Stored {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut source = files::open(Some(path))?;
+        Ok(Self { bytes: source.read_small()?, name: source.name })
+    }
+
+    pub fn header(&self) -> Result<Header> {
+        Header::of(&self.bytes).context(&self.name)
+    }
+
+    pub fn public(&self, engine: Engine) -> Result<PublicKey> {
+        PublicKey::from_pem(&self.bytes, engine).context(&self.name)
+    }
+
+    pub fn secret(&self, passphrase: &Passphrase, engine: Engine) -> Result<SecretKey> {
+        match SecretKey::from_pem(&self.bytes, None, engine) {
+            Err(keys::Error::PassphraseNeeded) => {
+                SecretKey::from_pem(&self.bytes, Some(&passphrase.existing(&self.name)?), engine)
+            }
+            other => other,
+        }
+        .context(&self.name)
+    }
+}
+
+/// The secret key that a command uses.
+#[derive(clap::Args)]
+pub struct SecretOption {
+    /// The secret key's file
+    #[arg(short, long)]
+    pub key: PathBuf,
+    #[command(flatten)]
+    passphrase: Passphrase,
+}
+
+impl SecretOption {
+    pub fn load(&self, purpose: Option<Purpose>, engine: Engine) -> Result<SecretKey> {
+        let file = Stored::read(&self.key)?;
+        // Nobody should type a passphrase for a key that cannot serve.
+        let scheme = file.header()?.scheme;
+        purpose.map_or(Ok(()), |purpose| scheme.require(purpose)).context(&file.name)?;
+        file.secret(&self.passphrase, engine).inspect(|_| warn(scheme))
+    }
+}
+
+/// The public key that a command uses.
+#[derive(clap::Args)]
+pub struct PublicOption {
+    /// The public key's file
+    #[arg(short, long, visible_alias = "pub", value_name = "PUB")]
+    pub public: PathBuf,
+}
+
+impl PublicOption {
+    /// The caller warns, since it may have done so for a secret key already.
+    pub fn load(&self, purpose: Purpose, engine: Engine) -> Result<PublicKey> {
+        let file = Stored::read(&self.public)?;
+        let key = file.public(engine)?;
+        key.scheme().require(purpose).context(&file.name).map(|()| key)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum SideName {
+    /// Walks isogenies of degree 2^a
+    A,
+    /// Walks isogenies of degree 3^b
+    B,
+}
+
+/// The scheme with the side that `--side` names.
+pub fn with_side(scheme: Scheme, side: Option<SideName>) -> Result<Scheme> {
+    match (scheme, side) {
+        (_, None) => Ok(scheme),
+        (Scheme::Sidh(prime, _), Some(SideName::A)) => Ok(Scheme::Sidh(prime, Side::A)),
+        (Scheme::Sidh(prime, _), Some(SideName::B)) => Ok(Scheme::Sidh(prime, Side::B)),
+        _ => Err(Error::cannot(format!("--side is for SIDH, and {scheme} has no sides"))),
+    }
+}
+
+/// The side of an SIDH key, as `--side` spells it.
+pub fn side(scheme: Scheme) -> Option<&'static str> {
+    let Scheme::Sidh(_, side) = scheme else { return None };
+    Some(if side == Side::A { "a" } else { "b" })
+}
+
+/// Says which key was written where.
+pub fn report_written(key: &PublicKey, files: &[(Kind, &Path)], global: &Global) -> Result<()> {
+    let (scheme, id) = (key.scheme(), key.id().to_string());
+    if global.json {
+        let mut report = json!({"scheme": scheme.to_string(), "side": side(scheme), "key_id": id});
+        for (kind, path) in files {
+            report[kind.name().replace(' ', "_")] = path.to_string_lossy().into();
+        }
+        return output::json(&report);
+    }
+    let side = side(scheme).map(|side| format!(" (side {side})")).unwrap_or_default();
+    let places = files.iter().map(|(kind, path)| format!("{kind} in {}", files::name(path)));
+    note!("{scheme}{side} key {id}: {}", places.collect::<Vec<_>>().join(", "));
+    Ok(())
+}
+
+pub fn print_shared(secret: &[u8], global: &Global) -> Result<()> {
+    let digits = hex::encode(secret);
+    if global.json { output::json(&json!({"shared_secret": digits})) } else { outln!("{digits}") }
+}

@@ -1,0 +1,132 @@
+//! The commands that make, convert and use keys, from outside.
+
+mod common;
+use common::{Folder, SEED};
+
+#[test]
+fn no_key_is_overwritten_by_accident() {
+    let folder = Folder::new();
+    assert_eq!(folder.ok("keygen -o v1.0 --json").json()["scheme"], "isosig-p434");
+    let old = folder.read("v1.0.key");
+    folder.run("keygen -o v1.0").refused(2, "--force");
+    folder.run("pubkey -k v1.0.key -o v1.0.key --force").refused(2, "is a secret key");
+    folder.write("half.pub", "");
+    folder.run("keygen -o half").refused(2, "half.pub exists");
+    folder.run("keygen -o nowhere/k").refused(2, "nowhere/k.key");
+    assert_eq!(folder.names(), ["half.pub", "v1.0.key", "v1.0.pub"]);
+    assert_eq!(folder.read("v1.0.key"), old);
+    folder.ok("keygen -o v1.0 --force");
+    assert_ne!(folder.read("v1.0.key"), old);
+    assert_eq!(folder.ok("pubkey -k v1.0.key").out.as_bytes(), folder.read("v1.0.pub"));
+}
+
+#[test]
+#[cfg(unix)]
+fn secrets_are_private_under_any_umask() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    folder.write("b.key", "readable by all");
+    let script = "umask 0; $0 keygen -o a && $0 keygen -o b --force && $0 export a.key -o raw &&
+                  $0 import -s isosig-p434 raw -o c.key && umask 277 && $0 keygen -o d";
+    assert_eq!(folder.shell(script).code, 0);
+    let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(["a.key", "b.key", "raw", "c.key", "d.key"].map(mode), [0o600; 5]);
+    assert_eq!(mode("a.pub"), 0o666);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_write_leaves_the_old_files_and_no_others() {
+    let folder = Folder::new();
+    folder.ok("keygen -s bike-l1 -o k");
+    let old = ["k.key", "k.pub"].map(|name| folder.read(name));
+    // The public key fits under this limit, and the secret key does not.
+    for base in ["new", "k"] {
+        let keygen = format!("ulimit -f 6; $0 keygen -s bike-l1 -o {base} --force");
+        folder.shell(&format!("trap '' XFSZ; {keygen}")).refused(2, "too large");
+        assert_eq!(folder.shell(&format!("ulimit -c 0; {keygen} || exit 1")).code, 1);
+    }
+    assert_eq!(folder.names(), ["k.key", "k.pub"]);
+    assert_eq!(old, ["k.key", "k.pub"].map(|name| folder.read(name)));
+    folder.shell("$0 pubkey -k k.key > /dev/full").refused(2, "No space");
+}
+
+#[test]
+fn kems_share_a_secret_through_raw_keys_too() {
+    for scheme in ["bike-l1", "sike-p434", "sike-p434-compressed"] {
+        let folder = Folder::new();
+        let ok = |line: &str| {
+            let run = folder.ok(line);
+            let warnings = run.err.lines().filter(|line| line.contains("broken")).count();
+            assert_eq!(warnings, usize::from(scheme != "bike-l1"), "{line}: {run:?}");
+            run.out
+        };
+        ok(&format!("keygen -s {scheme} -o k"));
+        for end in ["key", "pub"] {
+            ok(&format!("export k.{end} -o raw.{end}"));
+            ok(&format!("import -s {scheme} raw.{end} -o back.{end}"));
+            assert_eq!(folder.read(&format!("back.{end}")), folder.read(&format!("k.{end}")));
+        }
+        let sent = ok(&format!("encap -p k.pub -o ct {SEED}"));
+        assert_eq!(ok(&format!("encap -p k.pub -o ct --force {SEED}")), sent);
+        assert_eq!(ok("decap -k k.key ct"), sent);
+
+        let mut ciphertext = folder.read("ct");
+        ciphertext[9] ^= 1;
+        let rejected = folder.pipe("decap -k k.key", &ciphertext);
+        assert!(rejected.code == 0 && rejected.out != sent && rejected.out.len() == sent.len());
+        folder.pipe("decap -k k.key", &ciphertext[1..]).refused(2, "bytes");
+        folder.pipe(&format!("import -s {scheme} -o x"), b"abc").refused(2, "3 bytes are no");
+        let ones = vec![255; folder.read("raw.pub").len()];
+        folder.pipe(&format!("import -s {scheme} -o x"), &ones).refused(2, "standard input");
+    }
+}
+
+#[test]
+fn sidh_agrees_between_opposite_sides() {
+    let folder = Folder::new();
+    folder.ok("keygen -s sidh-p434 --side a -o a");
+    folder.ok("keygen -s sidh-p434 --side b -o b");
+    folder.ok("keygen -s sidh-p503 --side b -o far");
+    folder.ok("pubkey -k b.pub --compress -o short.pub");
+    let shared = folder.ok("agree -k b.key -p a.pub");
+    assert_eq!((shared.out.len(), shared.err.lines().count()), (221, 1));
+    assert_eq!(folder.ok("agree -k a.key -p short.pub").out, shared.out);
+    folder.run("agree -k a.key -p a.pub").refused(2, "side");
+    folder.run("agree -k a.key -p far.pub").refused(2, "p503");
+    folder.run("encap -p a.pub -o ct").refused(2, "key agreement");
+    folder.run("keygen --side a -o x").refused(2, "no sides");
+
+    folder.ok("export b.key -o raw");
+    folder.run("import -s sidh-p434 raw -o again").refused(2, "--side");
+    folder.ok("import -s sidh-p434 --side b raw -o again");
+    assert_eq!(folder.read("again"), folder.read("b.key"));
+}
+
+#[test]
+fn one_seed_repeats_a_key_but_shares_it_with_no_other_scheme() {
+    let folder = Folder::new();
+    for (scheme, base) in [("isosig-p434", "a"), ("isosig-p434", "b"), ("sidh-p434", "c")] {
+        folder.ok(&format!("keygen -s {scheme} -o {base} {SEED}"));
+        folder.ok(&format!("export {base}.key -o {base}"));
+    }
+    assert_eq!(folder.read("a.key"), folder.read("b.key"));
+    assert_ne!(folder.read("a")[..16], folder.read("c")[..16]);
+}
+
+#[test]
+fn a_passphrase_file_may_be_saved_in_any_way() {
+    let folder = Folder::new();
+    folder.write("unix", " #1 hörse\nignored");
+    let windows = "\u{feff} #1 hörse\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    folder.write("windows", windows.collect::<Vec<_>>());
+    folder.write("wrong", "#1 hörse");
+    folder.write("empty", "\n");
+    folder.run("keygen -o k --passphrase-file empty").refused(2, "passphrase");
+    folder.ok("keygen -o k --passphrase-file unix");
+    let public = folder.ok("pubkey -k k.key --passphrase-file windows").out;
+    assert_eq!(public.as_bytes(), folder.read("k.pub"));
+    folder.run("export k.key --passphrase-file wrong").refused(2, "wrong passphrase");
+    folder.run("sign -k k.key unix").refused(2, "--passphrase-file");
+    assert_eq!(folder.ok("inspect k.key --json").json()["kind"], "protected secret key");
+}
