@@ -9,7 +9,8 @@ use pqinv_cpu::Engine;
 use pqinv_field::fixed::{Fp, Fp2, Kernel, P434, P503, P610, P751, Prime, Single, Task};
 use std::hint::black_box;
 
-/// A doubling and a 4-isogeny evaluation, which are most of a signature: 10 products and 4 squares.
+/// A doubling and a 4-isogeny evaluation, which are most of a signature: 10 products, 4 squares,
+/// 5 sums and 5 differences.
 #[inline(never)]
 fn formulas<K: Kernel>([x, z]: &[Fp2<K>; 2], [a24, c24, k1, k2, k3]: &[Fp2<K>; 5]) -> [Fp2<K>; 2] {
     let (s, d) = (x.plus(z).square(), x.minus(z).square());
@@ -43,6 +44,7 @@ impl<P: Prime + Peer> Task<P> for Cases {
         peer::check::<P>(&x.unpack()[0], &y.unpack()[0]);
 
         // The limb products of the schoolbook method, in a product of integers and in a reduction.
+        // A kernel that uses Karatsuba's method does fewer, and so can pass 100%.
         let limbs = P::BITS.div_ceil(K::LIMB_BITS);
         let [product, reduction] = [limbs * limbs, limbs * (limbs - P::A / K::LIMB_BITS)];
         let case = |name,
@@ -64,11 +66,12 @@ impl<P: Prime + Peer> Task<P> for Cases {
         case("product", 3, 2, Some(target), &ours, &mut || P::mul(&a, &b, &mut c));
         let ours = || _ = black_box(&black_box(x).square());
         case("square", 2, 2, None, &ours, &mut || P::square(&a, &mut c));
-        // Our additions are timed, and the peer's are not.
         let ours = || _ = black_box(&formulas(black_box(&point), &constants));
         case("formulas", 38, 28, Some(target), &ours, &mut || {
             (0..10).for_each(|_| P::mul(&a, &b, &mut c));
             (0..4).for_each(|_| P::square(&a, &mut c));
+            (0..5).for_each(|_| P::plus(&a, &b, &mut c));
+            (0..5).for_each(|_| P::minus(&a, &b, &mut c));
         });
     }
 }

@@ -10,6 +10,8 @@ use std::mem::MaybeUninit;
 pub type Element = [[u64; 12]; 2];
 
 pub trait Peer {
+    fn plus(a: &Element, b: &Element, c: &mut Element);
+    fn minus(a: &Element, b: &Element, c: &mut Element);
     fn mul(a: &Element, b: &Element, c: &mut Element);
     fn square(a: &Element, c: &mut Element);
 }
@@ -19,8 +21,10 @@ macro_rules! peer {
         unsafe extern "C" {
             #[link_name = concat!("oqs_kem_sike_mp_add", $bits, "_asm")]
             fn add(a: *const u64, b: *const u64, c: *mut u64);
+            #[link_name = concat!("oqs_kem_sike_mp_sub", $bits, "_p2_asm")]
+            fn sub_2p(a: *const u64, b: *const u64, c: *mut u64);
             #[link_name = concat!("oqs_kem_sike_mp_sub", $bits, "_p4_asm")]
-            fn sub(a: *const u64, b: *const u64, c: *mut u64);
+            fn sub_4p(a: *const u64, b: *const u64, c: *mut u64);
             #[link_name = concat!("oqs_kem_sike_mul", $bits, "_asm")]
             fn mul(a: *const u64, b: *const u64, c: *mut u64);
             #[link_name = concat!("oqs_kem_sike_rdc", $bits, "_asm")]
@@ -32,6 +36,16 @@ macro_rules! peer {
         }
 
         impl Peer for $prime {
+            fn plus(a: &Element, b: &Element, c: &mut Element) {
+                // SAFETY: each part is long enough.
+                (0..2).for_each(|i| unsafe { add(a[i].as_ptr(), b[i].as_ptr(), c[i].as_mut_ptr()) });
+            }
+
+            fn minus(a: &Element, b: &Element, c: &mut Element) {
+                // SAFETY: each part is long enough.
+                (0..2).for_each(|i| unsafe { sub_2p(a[i].as_ptr(), b[i].as_ptr(), c[i].as_mut_ptr()) });
+            }
+
             fn mul(a: &Element, b: &Element, c: &mut Element) {
                 let mut space = [MaybeUninit::<[u64; 24]>::uninit(); 5];
                 let [s, t, real, both, imaginary] = space.each_mut().map(|x| x.as_mut_ptr().cast());
@@ -57,7 +71,7 @@ macro_rules! peer {
                 // SAFETY: each buffer is long enough, and is written before it is read.
                 unsafe {
                     add(a0, a1, s);
-                    sub(a0, a1, d);
+                    sub_4p(a0, a1, d);
                     add(a0, a0, twice);
                     mul(s, d, wide);
                     reduce(wide, c[0].as_mut_ptr());

@@ -108,7 +108,8 @@ impl Code {
             emit!(self, "mulx rcx,rax,{}", number.word(j));
             emit!(self, "adox {},rax\nadcx {},rcx", self.sum[j], self.sum[(j + 1) % n]);
         }
-        emit!(self, "mov eax,0\nadox {},rax", self.sum[0]);
+        // The lowest word of p + 1 is a zero that needs no register.
+        emit!(self, "adox {},{}", self.sum[0], P_PLUS_1.word(0));
     }
 
     /// Adds the product of the factors to the running sum, or to zero if `fresh`. The upper half

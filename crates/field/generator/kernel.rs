@@ -3,7 +3,7 @@
 use super::allocate::allocate;
 use super::graph::{Graph, Range, Value};
 use super::instruction::{Instruction, Place, Space};
-use super::montgomery::{Field, Unit, add, carry_through, product, reduce};
+use super::montgomery::{Field, Unit, add, carry_through, product, reduce, square};
 use super::schedule::schedule;
 use std::collections::HashMap;
 
@@ -23,6 +23,8 @@ enum Step {
     Product,
     /// From the difference of two sets of columns to an element.
     Reduce,
+    /// From an element to an element.
+    Square,
     /// From the digits of a number below 2p to a factor.
     FromDigits,
     /// From an element to the digits of a number below 4p.
@@ -36,6 +38,10 @@ impl Step {
             Self::Sub | Self::Minus | Self::InnerMinus => U::subtract(g, f, x, y),
             Self::Product => product::<U>(g, f, [x, y], f.karatsuba),
             Self::Reduce => reduce::<U>(g, f, x, y),
+            Self::Square => {
+                let columns = square::<U>(g, f, x);
+                reduce::<U>(g, f, &columns, &[])
+            }
             Self::FromDigits => carry_through::<U>(g, f, x.to_vec()),
             Self::ToDigits => U::to_digits(g, f, x.to_vec()),
         };
@@ -116,6 +122,7 @@ impl Kernel {
         // The columns of zero stand in where there is nothing to subtract.
         assert!(columns.iter().all(|column| Range(0, 0).within(column.0)));
         check("a product", &build(Step::Reduce, &columns), &element);
+        check("a square", &build(Step::Square, &element), &element);
         check("a sum", &build(Step::Add, &element), &element);
         check("a difference", &build(Step::Sub, &element), &element);
         let exported = bounds([digit, Range(0, 4 * top - 1)], n);
@@ -147,6 +154,7 @@ impl Kernel {
         self.entry("ADD", 1, &[(Add, [re, a0, b0])]);
         self.entry("SUB", 1, &[(Sub, [re, a0, b0])]);
         self.entry("MUL", 1, &mul(re, a0, b0));
+        self.entry("SQUARE", 1, &[(Square, [re, a0, a0])]);
         self.entry("HALF", 1, &mul(re, a0, half));
         self.entry("IMPORT", 1, &[&[(FromDigits, [s, a0, a0])], &mul(re, s, import)[..]].concat());
         self.entry("EXPORT", 1, &[&mul(s, a0, export)[..], &[(ToDigits, [re, s, s])]].concat());

@@ -1,10 +1,9 @@
 //! Writes each kernel as Rust source: naked functions, and instruction lists for the model.
 //!
 //! A lane kernel starts as formulas ([`montgomery`]) over one kind of multiplier ([`fma`],
-//! [`ifma`]), which [`kernel`] strings together.
-//! They fill a [`graph`], in which every value has a proved range, so that a kernel
-//! which could overflow does not build. [`schedule`] orders the graph, [`allocate`] gives it
-//! registers, and [`emit`] prints it. [`adx`] writes the one-element products.
+//! [`ifma`]), which [`kernel`] strings together. They fill a [`graph`], in which every value has a
+//! proved range, so that a kernel which could overflow does not build. [`schedule`] orders the
+//! graph, [`allocate`] gives it registers, and [`emit`] prints it. [`adx`] stands apart.
 
 mod adx;
 mod allocate;
@@ -41,7 +40,7 @@ const PRIMES: [Prime; 4] = [
     Prime { name: "P434", a: 216, b: 137, fma: layout(49, 9, 9, 1, true), ifma: layout(49, 9, 9, 1, true) },
     Prime { name: "P503", a: 250, b: 159, fma: layout(47, 11, 11, 2, false), ifma: layout(51, 10, 10, 1, false) },
     Prime { name: "P610", a: 305, b: 192, fma: layout(48, 13, 13, 2, false), ifma: layout(52, 12, 12, 0, false) },
-    Prime { name: "P751", a: 372, b: 239, fma: layout(47, 16, 17, 2, false), ifma: layout(51, 15, 15, 1, false) },
+    Prime { name: "P751", a: 372, b: 239, fma: layout(47, 16, 17, 3, false), ifma: layout(51, 15, 15, 1, false) },
 ];
 
 fn lane_source<U: Unit>(name: &str, p: &BigInt, layout: Layout) -> String {

@@ -6,7 +6,7 @@ use super::graph::{Graph, Range, Value};
 use num_bigint::BigInt;
 
 /// How many columns advance together, so that none waits for its last product.
-const BLOCK: usize = 4;
+const BLOCK: usize = 5;
 
 /// How a kernel cuts up its numbers and its work.
 #[derive(Clone, Copy)]
@@ -166,6 +166,28 @@ pub fn product<U: Unit>(
         let third = columns.get(3 * half + i).map_or(shared, |&high| g.add(shared, high));
         columns[half + i] = g.add(middle[i], second);
         columns[2 * half + i] = g.sub(middle[half + i], third);
+    }
+    columns
+}
+
+/// The 2n columns of a square: twice the products of two different limbs, and the limbs' squares.
+pub fn square<U: Unit>(g: &mut Graph, f: &Field, a: &[Value]) -> Vec<Value> {
+    let (mut columns, mut below, mut diagonal) = (Vec::new(), None, None);
+    for k in 0..2 * a.len() {
+        g.rank.block += usize::from(k % BLOCK == 0);
+        let (all, mut column) = (pairs(a, a, k), below.take());
+        if all.len() > 1 {
+            let [low, high] = U::column(g, f, column, &all[..all.len() / 2]);
+            (column, below) = (Some(low), Some(high));
+        }
+        column = column.map(|column| g.shift_left(column, 1));
+        if k % 2 == 0 {
+            let [low, high] = U::column(g, f, column, &[[a[k / 2]; 2]]);
+            (column, diagonal) = (Some(low), Some(high));
+        } else {
+            column = g.sum([column, diagonal]);
+        }
+        columns.extend(column);
     }
     columns
 }

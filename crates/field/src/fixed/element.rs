@@ -123,7 +123,7 @@ impl<K: Kernel> Fp<K> {
     /// self².
     #[inline(always)]
     pub fn square(&self) -> Self {
-        self.mul(self)
+        Self { limbs: self.kernel.square(&self.limbs), kernel: self.kernel }
     }
 
     /// self/2.
@@ -249,7 +249,7 @@ impl<K: Kernel> Fp2<K> {
     /// re² + im².
     pub fn norm(&self) -> Fp<K> {
         let Self { parts: [re, im], kernel } = self;
-        Fp { limbs: kernel.add(&kernel.mul(re, re), &kernel.mul(im, im)), kernel: *kernel }
+        Fp { limbs: kernel.add(&kernel.square(re), &kernel.square(im)), kernel: *kernel }
     }
 
     /// The lanes that hold 0.

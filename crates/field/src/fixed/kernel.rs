@@ -43,6 +43,7 @@ pub trait Arithmetic<P: Prime>: Copy {
     fn add(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
     fn sub(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
     fn mul(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
+    fn square(self, a: &Self::Limbs) -> Self::Limbs;
     fn half(self, a: &Self::Limbs) -> Self::Limbs;
     fn is_zero(self, a: &Self::Limbs) -> LaneMask;
 

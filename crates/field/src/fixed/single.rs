@@ -3,7 +3,7 @@
 use super::kernel::{Arithmetic, Pair};
 use super::{Fp, Fp2, Kernel, LaneMask, MAX_LANES, Prime, portable};
 use crate::limbs;
-use core::marker::PhantomData;
+use core::{marker::PhantomData, slice::from_ref};
 use pqinv_cpu::{Engine, Mask, token::Adx};
 
 /// The kernel with one lane.
@@ -41,16 +41,20 @@ macro_rules! fastest {
     };
 }
 
-/// A checked build asserts that each part is below the bound.
-#[inline(always)]
-fn below<W: AsRef<[u64]>, const PARTS: usize>(bound: W, parts: [W; PARTS]) -> [W; PARTS] {
-    debug_assert!(parts.iter().all(|part| limbs::less(part.as_ref(), bound.as_ref()).declassify()));
-    parts
-}
-
-#[inline(always)]
-fn reduced<P: Prime>(a: P::Words) -> P::Words {
-    below(P::TWO_P, [a])[0]
+/// In a checked build, asserts that each number in a result is below the bound. A release build
+/// must see the bare expression, or it would copy the result.
+macro_rules! below {
+    ($bound:expr, $result:expr, $numbers:expr) => {
+        if cfg!(debug_assertions) {
+            let result = $result;
+            for number in $numbers(&result) {
+                assert!(limbs::less(number.as_ref(), $bound.as_ref()).declassify());
+            }
+            result
+        } else {
+            $result
+        }
+    };
 }
 
 impl<P: Prime> Kernel for Single<P> {
@@ -72,19 +76,24 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
     fn add(self, a: &P::Words, b: &P::Words) -> P::Words {
         let mut sum = portable::sum(a, b);
         limbs::reduce_once(sum.as_mut(), false, P::TWO_P.as_ref());
-        reduced::<P>(sum)
+        below!(P::TWO_P, sum, from_ref)
     }
 
     #[inline(never)]
     fn sub(self, a: &P::Words, b: &P::Words) -> P::Words {
         let mut difference = *a;
         limbs::sub_mod(difference.as_mut(), b.as_ref(), P::TWO_P.as_ref());
-        reduced::<P>(difference)
+        below!(P::TWO_P, difference, from_ref)
     }
 
-    #[inline]
+    #[inline(never)]
     fn mul(self, a: &P::Words, b: &P::Words) -> P::Words {
-        reduced::<P>(fastest!(self.mul(a, b)))
+        below!(P::TWO_P, fastest!(self.mul(a, b)), from_ref)
+    }
+
+    #[inline(always)]
+    fn square(self, a: &P::Words) -> P::Words {
+        self.mul(a, a)
     }
 
     fn half(self, a: &P::Words) -> P::Words {
@@ -93,7 +102,7 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
         for (i, word) in half.as_mut().iter_mut().enumerate() {
             *word = limbs::window(even.as_ref(), 64 * i + 1, 64);
         }
-        reduced::<P>(half)
+        below!(P::TWO_P, half, from_ref)
     }
 
     fn is_zero(self, a: &P::Words) -> LaneMask {
@@ -112,24 +121,24 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
         [self.sub(&a[0], &b[0]), self.sub(&a[1], &b[1])]
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn plus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
-        below(P::FOUR_P, fastest!(self.plus(a, b)))
+        below!(P::FOUR_P, fastest!(self.plus(a, b)), <[_; 2]>::as_slice)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn minus(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
-        below(P::FOUR_P, fastest!(self.minus(a, b)))
+        below!(P::FOUR_P, fastest!(self.minus(a, b)), <[_; 2]>::as_slice)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn mul2(self, a: &Pair<P::Words>, b: &Pair<P::Words>) -> Pair<P::Words> {
-        below(P::TWO_P, fastest!(self.mul2(a, b)))
+        below!(P::TWO_P, fastest!(self.mul2(a, b)), <[_; 2]>::as_slice)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn square2(self, a: &Pair<P::Words>) -> Pair<P::Words> {
-        below(P::TWO_P, fastest!(self.square2(a, a)))
+        below!(P::TWO_P, fastest!(self.square2(a, a)), <[_; 2]>::as_slice)
     }
 
     fn copy_if(self, mask: LaneMask, target: &mut P::Words, source: &P::Words) {

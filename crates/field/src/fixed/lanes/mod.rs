@@ -66,6 +66,7 @@ pub trait Shape: Copy + Send + Sync + 'static {
     const ADD: Operation<Self, 1>;
     const SUB: Operation<Self, 1>;
     const MUL: Operation<Self, 1>;
+    const SQUARE: Operation<Self, 1>;
     const HALF: Operation<Self, 1>;
     /// From the digits of a value of [`Single`].
     const IMPORT: Operation<Self, 1>;
@@ -193,6 +194,11 @@ impl<S: Shape> Arithmetic<S::Prime> for Lanes<S> {
     #[inline(always)]
     fn square2(self, a: &Pair<S::Limbs>) -> Pair<S::Limbs> {
         self.run2(&S::SQUARE2, [a, a], S::ELEMENT)
+    }
+
+    #[inline(always)]
+    fn square(self, a: &S::Limbs) -> S::Limbs {
+        self.run1(&S::SQUARE, a, a)
     }
 
     fn half(self, a: &S::Limbs) -> S::Limbs {

@@ -46,7 +46,7 @@ fn transcript<S: Shape>(kernel: Lanes<S>, operands: &[[Fp2<Lanes<S>>; 2]]) -> Ve
             x.add(&y).sub(&x.half()),
             Fp2::new(&x.re().add(&y.im()), &x.im().sub(&y.re())),
             x.plus(&y).mul(&x.minus(&y)),
-            x.square().scale(&y.re()),
+            x.square().scale(&y.norm()),
             Fp2::pack(kernel, &x.unpack()[..Lanes::<S>::LANES]),
             Fp2::lookup(&[x, y], &index),
         ];
