@@ -1,6 +1,7 @@
 //! Public tables that depend on the prime and the back end alone, built on first use.
 
-use crate::Degree;
+use crate::batch::Batch;
+use crate::{Degree, Prime};
 use alloc::boxed::Box;
 use core::any::Any;
 use once_cell::race::OnceBox;
@@ -8,19 +9,19 @@ use pqinv_cpu::Engine;
 
 /// A list that only grows. It has no lock, which a fork could copy while it is held.
 struct Node {
-    key: (Engine, Degree),
+    key: (Engine, Prime, Degree),
     table: Box<dyn Any + Send + Sync>,
     next: OnceBox<Node>,
 }
 
-/// The table of type `T` for this engine's back end and this degree.
-pub(crate) fn cached<T: Any + Send + Sync>(
-    engine: Engine,
+/// The table of type `T` for this batch's back end and prime, and this degree.
+pub(crate) fn cached<F, T: Any + Send + Sync>(
+    batch: &Batch<'_, F>,
     degree: Degree,
     build: impl Fn() -> T,
 ) -> &'static T {
     static FIRST: OnceBox<Node> = OnceBox::new();
-    let key = (engine.with_threads(1), degree);
+    let key = (batch.cx.engine.with_threads(1), batch.prime, degree);
     let mut link = &FIRST;
     loop {
         let node = link

@@ -1,12 +1,11 @@
 //! A chain of isogenies of degree ℓ^e, walked by a strategy.
 
-use crate::batch::{MAX_LANES, One};
+use crate::field::{Field, LaneMask, MAX_LANES, Value};
 use crate::isogeny::Isogeny;
 use crate::montgomery::{Curve, Point};
 use crate::strategy::Strategy;
 use crate::{Degree, Torsion};
 use alloc::vec::Vec;
-use pqinv_field::fixed::{Fp2, Kernel, LaneMask};
 use zeroize::Zeroizing;
 
 /// The steps of a chain. They have degree 3, or degree 4 with one of degree 2 first if e is odd.
@@ -44,15 +43,15 @@ impl Route {
     /// Walks from `curve`. The top of `stack` holds multiples of the kernel's generator, of the
     /// given falling `heights`; the points beneath them are carried to the end. Returns the last
     /// curve, and the multiple of the generator that should have order ℓ.
-    pub fn walk<K: Kernel>(
+    pub fn walk<F: Field>(
         &self,
-        mut curve: Curve<K>,
-        stack: &mut dyn Stack<K>,
+        mut curve: Curve<F>,
+        stack: &mut dyn Stack<F>,
         heights: &[usize],
-    ) -> (Curve<K>, Point<K>) {
+    ) -> (Curve<F>, Point<F>) {
         // Each point is listed by the step at which it is used up.
         let mut ends = heights.to_vec();
-        let mut lowest = Point::infinity(curve.plus.kernel());
+        let mut lowest = Point::infinity(&curve.plus);
         for index in 0..self.steps {
             let mut height = ends.last().map_or(1, |end| end - index);
             let mut point = stack.top();
@@ -85,30 +84,30 @@ impl Route {
     }
 }
 
-/// The points in hand during a walk on the kernel `K`.
-pub(crate) trait Stack<K: Kernel> {
-    fn push(&mut self, point: &Point<K>);
-    fn top(&self) -> Point<K>;
+/// The points in hand during a walk on the lanes of `F`.
+pub(crate) trait Stack<F: Field> {
+    fn push(&mut self, point: &Point<F>);
+    fn top(&self) -> Point<F>;
     fn pop(&mut self);
-    fn apply(&mut self, isogeny: &Isogeny<K>);
+    fn apply(&mut self, isogeny: &Isogeny<F>);
 }
 
 /// For walks that fill the lanes: each point is a vector with one walk in each lane.
-pub(crate) struct Plain<K: Kernel>(Zeroizing<Vec<Point<K>>>);
+pub(crate) struct Plain<F: Field>(Zeroizing<Vec<Point<F>>>);
 
-impl<K: Kernel> Plain<K> {
+impl<F: Field> Plain<F> {
     /// Room is made at once, since growing would leave secrets in the old allocation.
     pub fn with_capacity(capacity: usize) -> Self {
         Self(Zeroizing::new(Vec::with_capacity(capacity)))
     }
 }
 
-impl<K: Kernel> Stack<K> for Plain<K> {
-    fn push(&mut self, point: &Point<K>) {
+impl<F: Field> Stack<F> for Plain<F> {
+    fn push(&mut self, point: &Point<F>) {
         self.0.push(*point);
     }
 
-    fn top(&self) -> Point<K> {
+    fn top(&self) -> Point<F> {
         self.0[self.0.len() - 1]
     }
 
@@ -116,50 +115,49 @@ impl<K: Kernel> Stack<K> for Plain<K> {
         self.0.pop();
     }
 
-    fn apply(&mut self, isogeny: &Isogeny<K>) {
+    fn apply(&mut self, isogeny: &Isogeny<F>) {
         self.0.iter_mut().for_each(|point| isogeny.apply(point));
     }
 }
 
 /// For a walk by itself: it multiplies on one element, and its points share lanes.
-pub(crate) struct Packed<K: Kernel> {
-    kernel: K,
-    vectors: Plain<K>,
+pub(crate) struct Packed<F: Field> {
+    lanes: F,
+    vectors: Plain<F>,
     len: usize,
 }
 
-impl<K: Kernel> Packed<K> {
-    pub fn with_capacity(kernel: K, capacity: usize) -> Self {
-        Self { kernel, vectors: Plain::with_capacity(capacity.div_ceil(K::LANES)), len: 0 }
+impl<F: Field> Packed<F> {
+    pub fn with_capacity(lanes: F, capacity: usize) -> Self {
+        Self { lanes, vectors: Plain::with_capacity(capacity.div_ceil(F::LANES)), len: 0 }
     }
 }
 
-impl<K: Kernel> Stack<One<K>> for Packed<K> {
-    fn push(&mut self, point: &Point<One<K>>) {
-        let pack = |value| Fp2::pack(self.kernel, core::slice::from_ref(value));
-        let new = Point { x: pack(&point.x), z: pack(&point.z) };
-        match (self.len % K::LANES, self.vectors.0.last_mut()) {
+impl<F: Field> Stack<Value> for Packed<F> {
+    fn push(&mut self, point: &Point<Value>) {
+        let new = Point { x: self.lanes.spread(&point.x), z: self.lanes.spread(&point.z) };
+        match (self.len % F::LANES, self.vectors.0.last_mut()) {
             (lane @ 1..MAX_LANES, Some(top)) => {
                 let lane = LaneMask::from_bits(1 << lane);
-                top.x = Fp2::select(lane, &new.x, &top.x);
-                top.z = Fp2::select(lane, &new.z, &top.z);
+                top.x = F::select(lane, &new.x, &top.x);
+                top.z = F::select(lane, &new.z, &top.z);
             }
             _ => self.vectors.push(&new),
         }
         self.len += 1;
     }
 
-    fn top(&self) -> Point<One<K>> {
-        let (top, lane) = (&self.vectors.0[(self.len - 1) / K::LANES], (self.len - 1) % K::LANES);
+    fn top(&self) -> Point<Value> {
+        let (top, lane) = (&self.vectors.0[(self.len - 1) / F::LANES], (self.len - 1) % F::LANES);
         Point { x: top.x.unpack()[lane], z: top.z.unpack()[lane] }
     }
 
     fn pop(&mut self) {
         self.len -= 1;
-        self.vectors.0.truncate(self.len.div_ceil(K::LANES));
+        self.vectors.0.truncate(self.len.div_ceil(F::LANES));
     }
 
-    fn apply(&mut self, isogeny: &Isogeny<One<K>>) {
-        self.vectors.apply(&isogeny.convert(|k| Fp2::pack(self.kernel, core::slice::from_ref(k))));
+    fn apply(&mut self, isogeny: &Isogeny<Value>) {
+        self.vectors.apply(&isogeny.convert(|k| self.lanes.spread(k)));
     }
 }

@@ -1,12 +1,11 @@
 //! How a job runs: where, and with which inversions. None of it changes a result.
 
 use crate::batch::Batch;
-use crate::prime::with_prime;
+use crate::field::Value;
 use crate::{Batching, Curves, Method, Prime};
 use alloc::boxed::Box;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use pqinv_cpu::Engine;
-use pqinv_field::fixed::{self, Kernel, Task};
 
 /// The engine of a job, and how it inverts.
 #[derive(Clone, Copy, Debug)]
@@ -40,22 +39,14 @@ impl<'a> Context<'a> {
     }
 
     fn open(self, prime: Prime, method: Method) -> Box<dyn Curves + 'a> {
-        let open = Open { cx: self, prime, method };
-        with_prime!(prime, P => <P as fixed::Prime>::dispatch(self.engine, open))
-    }
-}
-
-struct Open<'a> {
-    cx: Context<'a>,
-    prime: Prime,
-    method: Method,
-}
-
-impl<'a, P: fixed::Prime> Task<P> for Open<'a> {
-    type Output = Box<dyn Curves + 'a>;
-
-    fn run<K: Kernel<Prime = P>>(self, kernel: K) -> Self::Output {
-        Box::new(Batch { kernel, cx: self.cx, prime: self.prime, method: self.method })
+        let (cx, single) = (self, Value::origin(prime, self.engine));
+        #[cfg(any(target_arch = "x86_64", feature = "model"))]
+        if let Some(lanes) = crate::field::Eight::origin(prime, cx.engine) {
+            return Box::new(Batch { lanes, single, cx, prime, method });
+        } else if let Some(lanes) = crate::field::Four::origin(prime, cx.engine) {
+            return Box::new(Batch { lanes, single, cx, prime, method });
+        }
+        Box::new(Batch { lanes: single, single, cx, prime, method })
     }
 }
 

@@ -1,22 +1,22 @@
 //! Between points and their coordinates in a canonical basis. A batch has one degree.
 
-use crate::batch::{Batch, MAX_LANES, lane_mask, per_lane, unpack};
+use crate::batch::{Batch, lane_mask, per_lane, unpack};
 use crate::cache::cached;
+use crate::field::{Field, MAX_LANES, Value};
 use crate::logarithm::Logarithms;
 use crate::montgomery::{Curve, Point, difference};
 use crate::pairing::pairings;
 use crate::{Basis, Coordinates, Curves, Degree, Element, Frame, Scalar, Subgroup};
 use alloc::vec::Vec;
-use pqinv_field::fixed::Kernel;
 use zeroize::Zeroizing;
 
-pub(crate) fn locate<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn locate<F: Field>(
+    batch: &Batch<'_, F>,
     points: &[(&Frame, &Element)],
 ) -> Zeroizing<Vec<Coordinates>> {
     let Some((frame, _)) = points.first() else { return Zeroizing::default() };
     let torsion = batch.torsion(frame.degree);
-    let tables = cached(batch.cx.engine, frame.degree, || Logarithms::new(batch, torsion));
+    let tables = cached(batch, frame.degree, || Logarithms::new(batch, torsion));
     let logs = batch.on_lanes(&pairings(batch, &torsion, points), |group| {
         tables.solve(&batch.pack(group, |value| *value))
     });
@@ -24,8 +24,8 @@ pub(crate) fn locate<K: Kernel>(
     Zeroizing::new(logs.chunks(2).map(|log| [log[1], torsion.neg(&log[0])]).collect())
 }
 
-pub(crate) fn standard_generator<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn standard_generator<F: Field>(
+    batch: &Batch<'_, F>,
     degree: Degree,
     multiplier: &Scalar,
 ) -> Element {
@@ -35,18 +35,18 @@ pub(crate) fn standard_generator<K: Kernel>(
         basis.points.map(|x| Point::affine(batch.load(&x))),
     );
     let point = curve.ladder_three_point(points, &[*multiplier; MAX_LANES], &batch.torsion(degree));
-    Element::store(&batch.divide(&[[point.x, point.z]])[0])
+    batch.divide(&[[point.x, point.z]])[0].store()
 }
 
-pub(crate) fn generators<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn generators<F: Field>(
+    batch: &Batch<'_, F>,
     subgroups: &[(&Frame, Subgroup)],
 ) -> Vec<Element> {
     multiples(batch, &subgroups.iter().map(|&(frame, s)| (frame, s, None)).collect::<Vec<_>>())
 }
 
-pub(crate) fn bases<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn bases<F: Field>(
+    batch: &Batch<'_, F>,
     matrices: &[(&Frame, [Coordinates; 2])],
 ) -> Vec<Basis> {
     let points = matrices.iter().flat_map(|&(frame, [p, q])| {
@@ -62,8 +62,8 @@ pub(crate) fn bases<K: Kernel>(
 }
 
 /// Each subgroup's generator, times a factor if the jobs have one.
-fn multiples<K: Kernel>(
-    batch: &Batch<'_, K>,
+fn multiples<F: Field>(
+    batch: &Batch<'_, F>,
     jobs: &[(&Frame, Subgroup, Option<Scalar>)],
 ) -> Vec<Element> {
     let fractions = batch.on_lanes(jobs, |group| {
@@ -89,5 +89,5 @@ fn multiples<K: Kernel>(
         }
         unpack([&point.x, &point.z])
     });
-    batch.divide(&fractions).iter().map(Element::store).collect()
+    batch.divide(&fractions).iter().map(Value::store).collect()
 }

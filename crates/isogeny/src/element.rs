@@ -59,9 +59,9 @@ impl Element {
         Self { parts: [0, 1].map(|i| no.parts[i].ct_select(&yes.parts[i], choice(mask))), ..*no }
     }
 
-    pub(crate) fn from_hex<P: fixed::Prime>(parts: [&str; 2]) -> Self {
+    pub(crate) fn from_hex(prime: Prime, parts: [&str; 2]) -> Self {
         let parse = |hex| U768::from_str_radix_vartime(hex, 16).expect("the listings are hex");
-        Self { parts: parts.map(parse), width: P::BYTES }
+        Self { parts: parts.map(parse), width: prime.element_len() / 2 }
     }
 
     pub(crate) fn load<P: fixed::Prime>(&self, kernel: Single<P>) -> Fp2<Single<P>> {

@@ -3,13 +3,11 @@
 //! With p + 1 = N·M and N = ℓ^e, the search finds two points that are independent modulo ℓ·E. The
 //! basis is M times them, a factor that pairings do not need and a generator needs only once.
 
-use crate::batch::{Batch, Value, unpack};
+use crate::batch::{Batch, unpack};
+use crate::field::{Factor, Field, Value, holds};
 use crate::montgomery::{Curve, Point, y_squared};
-use crate::sqrt::{character_vartime, sqrt};
-use crate::validate::holds;
 use crate::{Basis, Curves, Degree, Element, Fault, Scalar, Subgroup};
 use alloc::vec::Vec;
-use pqinv_field::fixed::{Fp, Fp2, Kernel, Prime, Single};
 
 /// The candidates are x = n + i for n from 1 to this. A supersingular curve runs out of them with
 /// a chance of about (7/8)^1024 < 2^−196.
@@ -33,14 +31,10 @@ impl Frame {
 }
 
 /// The next candidate after the first `tried` that passes `test`.
-fn next_vartime<P: Prime>(
-    kernel: Single<P>,
-    tried: &mut u64,
-    test: impl Fn(&Fp2<Single<P>>) -> bool,
-) -> Option<Fp2<Single<P>>> {
+fn next_vartime(any: &Value, tried: &mut u64, test: impl Fn(&Value) -> bool) -> Option<Value> {
     while *tried < CANDIDATES {
         *tried += 1;
-        let x = Fp2::new(&Fp::from_u64(kernel, *tried), &Fp::one(kernel));
+        let x = any.integer(*tried).add(&any.one().mul_i());
         if test(&x) {
             return Some(x);
         }
@@ -48,33 +42,30 @@ fn next_vartime<P: Prime>(
     None
 }
 
-pub(crate) fn next_on_curve_vartime<P: Prime>(
-    a: &Fp2<Single<P>>,
-    tried: &mut u64,
-) -> Option<Fp2<Single<P>>> {
-    next_vartime(a.kernel(), tried, |x| character_vartime(&y_squared(a, x)) == 1)
+pub(crate) fn next_on_curve_vartime(a: &Value, tried: &mut u64) -> Option<Value> {
+    next_vartime(a, tried, |x| y_squared(a, x).character_vartime() == 1)
 }
 
 /// The search on one curve.
-struct Search<K: Kernel> {
-    a: Value<K>,
+struct Search {
+    a: Value,
     tried: u64,
     /// The x-coordinates of the two points; the one being looked for holds its latest candidate.
-    xs: [Value<K>; 2],
+    xs: [Value; 2],
     /// At degree 3, the first point's multiple of order 3.
-    lowest: [Value<K>; 2],
+    lowest: [Value; 2],
     fault: Option<Fault>,
 }
 
-pub(crate) fn search_vartime<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn search_vartime<F: Field>(
+    batch: &Batch<'_, F>,
     degree: Degree,
     curves: &[Element],
 ) -> Vec<Result<Frame, Fault>> {
     let begin = |curve: &Element| {
         let a = batch.load(curve);
         let fault = (!holds(Curve::affine(&a).is_smooth())).then_some(Fault::Singular);
-        Search::<K> { a, tried: 0, xs: [a; 2], lowest: [a; 2], fault }
+        Search { a, tried: 0, xs: [a; 2], lowest: [a; 2], fault }
     };
     let mut searches: Vec<_> = curves.iter().map(begin).collect();
     match degree {
@@ -87,26 +78,26 @@ pub(crate) fn search_vartime<K: Kernel>(
 
     let points: Vec<_> =
         searches.iter().flat_map(|s| s.xs.map(|x| (x, y_squared(&s.a, &x)))).collect();
-    let roots = batch.on_lanes(&points, |group| sqrt(&batch.pack(group, |p| p.1)).0.unpack());
+    let roots = batch.on_lanes(&points, |group| batch.pack(group, |p| p.1).root().unpack());
     let point = |i: usize| {
-        let (y, negative) = (Element::store(&roots[i]), Element::store(&roots[i].neg()));
-        [Element::store(&points[i].0), Element::select(negative.precedes(&y), &negative, &y)]
+        let (y, negative) = (roots[i].store(), roots[i].neg().store());
+        [points[i].0.store(), Element::select(negative.precedes(&y), &negative, &y)]
     };
     let frame =
         |i: usize| Frame { curve: curves[i], degree, points: [point(2 * i), point(2 * i + 1)] };
     searches.iter().enumerate().map(|(i, s)| s.fault.map_or_else(|| Ok(frame(i)), Err)).collect()
 }
 
-fn open<K: Kernel>(searches: &mut [Search<K>]) -> Vec<&mut Search<K>> {
+fn open(searches: &mut [Search]) -> Vec<&mut Search> {
     searches.iter_mut().filter(|search| search.fault.is_none()).collect()
 }
 
 /// Degree 2. If none of x, x + A and x² + Ax + 1 is a square, then x and −x − A are both on the
 /// curve, and 2-descent puts them in the two classes of E/2E that are not above (0, 0).
-fn find_both<K: Kernel>(search: &mut Search<K>) {
-    let (a, one) = (search.a, Fp2::one(search.a.kernel()));
-    let found = next_vartime(a.kernel(), &mut search.tried, |x| {
-        [*x, x.add(&a), x.add(&a).mul(x).add(&one)].iter().all(|v| character_vartime(v) == -1)
+fn find_both(search: &mut Search) {
+    let (a, one) = (search.a, search.a.one());
+    let found = next_vartime(&a, &mut search.tried, |x| {
+        [*x, x.add(&a), x.add(&a).mul(x).add(&one)].iter().all(|v| v.character_vartime() == -1)
     });
     match found {
         Some(x) => search.xs = [x, x.add(&a).neg()],
@@ -115,7 +106,7 @@ fn find_both<K: Kernel>(search: &mut Search<K>) {
 }
 
 /// Gives each search its next candidate for one point, and drops those that have run out.
-fn advance<K: Kernel>(batch: &Batch<'_, K>, searches: &mut Vec<&mut Search<K>>, point: usize) {
+fn advance<F: Field>(batch: &Batch<'_, F>, searches: &mut Vec<&mut Search>, point: usize) {
     batch.cx.engine.for_each(searches.iter_mut(), |search| {
         match next_on_curve_vartime(&search.a, &mut search.tried) {
             Some(x) => search.xs[point] = x,
@@ -126,14 +117,15 @@ fn advance<K: Kernel>(batch: &Batch<'_, K>, searches: &mut Vec<&mut Search<K>>, 
 }
 
 /// Degree 3: the first point that (p + 1)/3 does not kill. Unfinished searches regroup each pass.
-fn find_first<K: Kernel>(batch: &Batch<'_, K>, mut searches: Vec<&mut Search<K>>) {
+fn find_first<F: Field>(batch: &Batch<'_, F>, mut searches: Vec<&mut Search>) {
+    let [twos, threes] = [Degree::Two, Degree::Three].map(|degree| batch.torsion(degree).exponent);
     while !searches.is_empty() {
         advance(batch, &mut searches, 0);
         let results = batch.on_lanes(&searches, |group| {
             let curve = Curve::affine(&batch.pack(group, |search| search.a));
             let point = Point::affine(batch.pack(group, |search| search.xs[0]));
-            let odd = curve.multiply(&point, Degree::Two, K::Prime::A);
-            let lowest = curve.multiply(&odd, Degree::Three, K::Prime::B - 1);
+            let odd = curve.multiply(&point, Degree::Two, twos);
+            let lowest = curve.multiply(&odd, Degree::Three, threes - 1);
             unpack([&lowest.x, &lowest.z, &curve.triple(&lowest).z])
         });
         for (search, [x, z, last_z]) in searches.iter_mut().zip(results.iter()) {
@@ -146,27 +138,24 @@ fn find_first<K: Kernel>(batch: &Batch<'_, K>, mut searches: Vec<&mut Search<K>>
 
 /// Degree 3: the next point X that is independent of the first. With T of order 3 under the first,
 /// that is when the Tate pairing of T and X, the tangent at T taken at X, is no cube.
-fn find_second<K: Kernel>(batch: &Batch<'_, K>, mut searches: Vec<&mut Search<K>>) {
+fn find_second<F: Field>(batch: &Batch<'_, F>, mut searches: Vec<&mut Search>) {
     let affine = batch.divide(&searches.iter().map(|search| search.lowest).collect::<Vec<_>>());
     searches.iter_mut().zip(affine.iter()).for_each(|(search, x)| search.lowest[0] = *x);
+    let [twos, threes] = [Degree::Two, Degree::Three].map(|degree| batch.torsion(degree).exponent);
     while !searches.is_empty() {
         advance(batch, &mut searches, 1);
         let tangents = batch.on_lanes(&searches, |group| {
             let [a, t] = [batch.pack(group, |s| s.a), batch.pack(group, |s| s.lowest[0])];
             let (x, yy) = (batch.pack(group, |s| s.xs[1]), y_squared(&a, &t));
-            let slope = t.double().add(&t).add(&a.double()).mul(&t).add(&Fp2::one(batch.kernel));
+            let slope = t.double().add(&t).add(&a.double()).mul(&t).add(&batch.lanes.one());
             // Times 2y(T), which is a cube. The sign of the root cannot change the answer.
-            let both_ys = sqrt(&y_squared(&a, &x).mul(&yy)).0;
+            let both_ys = y_squared(&a, &x).mul(&yy).root();
             let tangent = both_ys.sub(&yy).double().sub(&slope.mul(&x.sub(&t)));
             unpack([&tangent.conj(), &tangent])
         });
         let characters = batch.on_lanes(&batch.divide(&tangents), |group| {
-            // The real part of an element of norm 1 is enough for its powers: 2r² − 1, 4r³ − 3r.
-            let (one, three) = (Fp::one(batch.kernel), Fp::from_u64(batch.kernel, 3));
-            let mut r = batch.pack(group, |value| *value).re();
-            (0..K::Prime::A).for_each(|_| r = r.square().double().sub(&one));
-            (1..K::Prime::B).for_each(|_| r = r.double().square().sub(&three).mul(&r));
-            let cube = r.equals(&one).declassify();
+            let cube =
+                batch.pack(group, |value| *value).order_divides(twos, threes - 1).declassify();
             core::array::from_fn(|lane| cube >> lane & 1 == 1)
         });
         let mut cubes = characters.iter();
@@ -175,14 +164,14 @@ fn find_second<K: Kernel>(batch: &Batch<'_, K>, mut searches: Vec<&mut Search<K>
 }
 
 /// A = 6.
-pub(crate) fn starting_curve<K: Kernel>(batch: &Batch<'_, K>) -> Element {
-    Element::store(&Fp2::from_u64(batch.kernel.single(), 6))
+pub(crate) fn starting_curve<F: Field>(batch: &Batch<'_, F>) -> Element {
+    batch.single.integer(6).store()
 }
 
-pub(crate) fn standard_basis<K: Kernel>(batch: &Batch<'_, K>, degree: Degree) -> Basis {
+pub(crate) fn standard_basis<F: Field>(batch: &Batch<'_, F>, degree: Degree) -> Basis {
     let curve = starting_curve(batch);
     if let Some(listing) = batch.prime.listing(degree) {
-        return Basis { curve, points: listing.map(Element::from_hex::<K::Prime>) };
+        return Basis { curve, points: listing.map(|hex| Element::from_hex(batch.prime, hex)) };
     }
     // A toy prime takes P and P + Q of the canonical basis, so that the second is above (0, 0).
     let frame = search_vartime(batch, degree, &[curve])[0].expect("A = 6 is supersingular");

@@ -15,6 +15,7 @@ mod context;
 mod coordinates;
 mod curves;
 mod element;
+mod field;
 mod frame;
 mod isogeny;
 mod logarithm;
@@ -23,7 +24,7 @@ mod montgomery;
 mod pairing;
 mod prime;
 mod sike_bases;
-mod sqrt;
+
 mod strategy;
 mod table;
 mod torsion;

@@ -1,74 +1,68 @@
 //! Discrete logarithms among the ℓ^e-th roots of unity: Pohlig–Hellman, on lanes, in constant time.
 
-use crate::batch::{Batch, MAX_LANES, Value};
+use crate::batch::Batch;
+use crate::field::{Factor, Field, MAX_LANES, Value, holds};
 use crate::strategy::Strategy;
-use crate::validate::holds;
 use crate::{Degree, Scalar, Torsion};
 use alloc::vec::Vec;
 use core::ops::Range;
-use pqinv_field::fixed::{Fp, Fp2, Kernel};
 use zeroize::Zeroizing;
 
 /// a^(ℓ^count), for an a of norm 1.
-pub(crate) fn power<K: Kernel>(a: &Fp2<K>, degree: Degree, count: usize) -> Fp2<K> {
-    if degree == Degree::Two {
-        return (0..count).fold(*a, |a, _| a.square());
+pub(crate) fn power<F: Field>(a: &F, degree: Degree, count: usize) -> F {
+    match degree {
+        Degree::Two => (0..count).fold(*a, |a, _| a.square()),
+        Degree::Three => a.cube_unitary(count),
     }
-    let (one, three) = (Fp::one(a.kernel()), Fp::from_u64(a.kernel(), 3));
-    let (re, im) = (0..count).fold((a.re(), a.im()), |(re, im), _| {
-        let t = re.double().square();
-        (t.sub(&three).mul(&re), t.sub(&one).mul(&im))
-    });
-    Fp2::new(&re, &im)
 }
 
 /// The base ζ of the logarithms: the first ((n − i)/(n + i))^M of order N. No format depends on
 /// it, since only ratios of logarithms are ever sent.
-pub(crate) fn base<K: Kernel>(batch: &Batch<'_, K>, torsion: &Torsion) -> Value<K> {
-    let (kernel, cofactor) = (batch.kernel.single(), batch.torsion(torsion.degree.other()));
-    let mut w = Fp2::one(kernel).mul_i();
+pub(crate) fn base<F: Field>(batch: &Batch<'_, F>, torsion: &Torsion) -> Value {
+    let (one, cofactor) = (batch.single.one(), batch.torsion(torsion.degree.other()));
+    let mut w = one.mul_i();
     loop {
-        w = w.add(&Fp2::one(kernel));
+        w = w.add(&one);
         let root = power(&batch.divide(&[[w.conj(), w]])[0], cofactor.degree, cofactor.exponent);
-        if !holds(power(&root, torsion.degree, torsion.exponent - 1).equals(&Fp2::one(kernel))) {
+        if !holds(power(&root, torsion.degree, torsion.exponent - 1).equals(&one)) {
             return root;
         }
     }
 }
 
 /// Tables for logarithms in digits of base ℓ^w. The lowest digit is the short one, if any is.
-pub(crate) struct Logarithms<K: Kernel> {
+pub(crate) struct Logarithms<F: Field> {
     torsion: Torsion,
     window: usize,
     strategy: Strategy,
     /// For each s below e, ζ^(−d·ℓ^s) for all digits d, across the lanes.
-    rows: Vec<Vec<Fp2<K>>>,
+    rows: Vec<F::Row>,
     /// For each digit d, ζ^(d·ℓ^(e−w)) in every lane.
-    leaves: Vec<Fp2<K>>,
+    leaves: Vec<F>,
 }
 
-impl<K: Kernel> Logarithms<K> {
-    pub fn new(batch: &Batch<'_, K>, torsion: Torsion) -> Self {
+impl<F: Field> Logarithms<F> {
+    pub fn new(batch: &Batch<'_, F>, torsion: Torsion) -> Self {
         let degree = torsion.degree;
         // With the cost of raising to the radix, where one product from the table costs 5.
         let (window, cost) = if degree == Degree::Two { (4, 12) } else { (3, 16) };
         let radix = degree.value().pow(window as u32);
         let inverse = base(batch, &torsion).conj();
-        let powers =
-            core::iter::successors(Some(Fp2::one(inverse.kernel())), |p| Some(p.mul(&inverse)));
+        let powers = core::iter::successors(Some(inverse.one()), |p| Some(p.mul(&inverse)));
         let powers: Vec<_> = powers.take(radix).collect();
-        let first: Vec<_> =
-            powers.chunks(K::LANES).map(|lanes| Fp2::pack(batch.kernel, lanes)).collect();
-        let next = |row: &Vec<Fp2<K>>| Some(row.iter().map(|v| power(v, degree, 1)).collect());
-        let rows: Vec<_> =
-            core::iter::successors(Some(first), next).take(torsion.exponent).collect();
-        let leaf = |d| Fp2::lookup(&rows[torsion.exponent - window], &[d as u8; MAX_LANES]).conj();
+        let first: Vec<_> = powers.chunks(F::LANES).map(|lanes| batch.lanes.pack(lanes)).collect();
+        let next = |row: &Vec<F>| Some(row.iter().map(|v| power(v, degree, 1)).collect());
+        let rows: Vec<_> = core::iter::successors(Some(first), next)
+            .take(torsion.exponent)
+            .map(|row| F::row(&row))
+            .collect();
+        let leaf = |d| F::lookup(&rows[torsion.exponent - window], &[d as u8; MAX_LANES]).conj();
         let strategy = Strategy::new(torsion.exponent.div_ceil(window), cost, 5);
         Self { torsion, window, strategy, leaves: (0..radix).map(leaf).collect(), rows }
     }
 
     /// The logarithm of each lane.
-    pub fn solve(&self, value: &Fp2<K>) -> [Scalar; MAX_LANES] {
+    pub fn solve(&self, value: &F) -> [Scalar; MAX_LANES] {
         let count = self.torsion.exponent.div_ceil(self.window);
         let mut digits = Zeroizing::new(alloc::vec![[0; MAX_LANES]; count]);
         self.find(value, 0..count, &mut digits);
@@ -88,13 +82,13 @@ impl<K: Kernel> Logarithms<K> {
     }
 
     /// Finds a run of digits, from the power of ζ whose exponent has just those, at its top.
-    fn find(&self, value: &Fp2<K>, run: Range<usize>, digits: &mut [[u8; MAX_LANES]]) {
+    fn find(&self, value: &F, run: Range<usize>, digits: &mut [[u8; MAX_LANES]]) {
         let (degree, width) = (self.torsion.degree, self.width(&run));
         if run.len() == 1 {
             let step = degree.value().pow((self.window - width) as u32);
             for (digit, leaf) in self.leaves.iter().step_by(step).enumerate() {
                 let hit = value.equals(leaf);
-                for (lane, found) in digits[run.start].iter_mut().enumerate().take(K::LANES) {
+                for (lane, found) in digits[run.start].iter_mut().enumerate().take(F::LANES) {
                     *found |= hit.lane(lane).select(digit as u64, 0) as u8;
                 }
             }
@@ -104,7 +98,7 @@ impl<K: Kernel> Logarithms<K> {
         self.find(&power(value, degree, self.width(&(middle..run.end))), run.start..middle, digits);
         let rest = (run.start..middle).fold(*value, |rest, i| {
             let row = &self.rows[self.torsion.exponent - self.width(&(i..run.end))];
-            rest.mul(&Fp2::lookup(row, &digits[i]))
+            rest.mul(&F::lookup(row, &digits[i]))
         });
         self.find(&rest, middle..run.end, digits);
     }

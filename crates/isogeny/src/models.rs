@@ -1,12 +1,11 @@
 //! The six Montgomery models of a curve: three points of order 2 to put at (0, 0), and two signs.
 
 use crate::Element;
-use crate::batch::{Batch, Value, unpack};
-use crate::montgomery::Curve;
-use crate::sqrt::sqrt;
+use crate::batch::{Batch, unpack};
+use crate::field::{Factor, Field, Value};
+use crate::montgomery::y_squared;
 use alloc::vec::Vec;
 use pqinv_cpu::Mask;
-use pqinv_field::fixed::{Fp2, Kernel};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 /// A model of a curve, and some points on it.
@@ -29,40 +28,37 @@ pub struct Models {
 }
 
 /// Constant time: which model a walk arrives in tells something of the way that it came.
-pub(crate) fn models<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn models<F: Field>(
+    batch: &Batch<'_, F>,
     curves: &[(Element, &[Element])],
 ) -> Vec<Models> {
     // Moving the root α of x² + Ax + 1 to the origin is x ↦ (x − α)/β, where β² = α² − 1.
     let roots = batch.on_lanes(curves, |group| {
-        let (a, one) = (batch.pack(group, |curve| batch.load(&curve.0)), Fp2::one(batch.kernel));
-        let (root, splits) = sqrt(&a.half().square().sub(&one));
-        let alpha = root.sub(&a.half());
-        let (beta, halves) = sqrt(&alpha.square().sub(&one));
-        let exist = splits & halves & Curve::affine(&a).is_smooth();
-        unpack([&alpha, &Fp2::select(exist, &beta, &Fp2::zero(batch.kernel))])
+        let (a, one) = (batch.pack(group, |curve| batch.load(&curve.0)), batch.lanes.one());
+        let alpha = a.half().square().sub(&one).root().sub(&a.half());
+        let beta_squared = alpha.square().sub(&one);
+        let beta = beta_squared.root();
+        // On a singular curve α is ±1, so β is zero there too.
+        let exist = y_squared(&a, &alpha).is_zero()
+            & !alpha.is_zero()
+            & beta.square().equals(&beta_squared);
+        unpack([&alpha, &F::select(exist, &beta, &batch.lanes.zero())])
     });
-    let one = Fp2::one(batch.kernel.single());
+    let one = batch.single.one();
     let fractions =
         zeroize::Zeroizing::new(roots.iter().map(|root| [one, root[1]]).collect::<Vec<_>>());
     let scales = batch.divide(&fractions);
 
     let all_of = |i: usize| {
         let (a, [alpha, beta], scale) = (batch.load(&curves[i].0), &roots[i], &scales[i]);
-        let model = |origin: &Value<K>, scale: &Value<K>| Model {
-            curve: Element::store(&origin.double().add(origin).add(&a).mul(scale)),
-            points: (curves[i]
-                .1
-                .iter()
-                .map(|x| Element::store(&batch.load(x).sub(origin).mul(scale))))
-            .collect(),
+        let model = |origin: &Value, scale: &Value| Model {
+            curve: origin.double().add(origin).add(&a).mul(scale).store(),
+            points: (curves[i].1.iter().map(|x| batch.load(x).sub(origin).mul(scale).store()))
+                .collect(),
         };
         // The other root is 1/α, and its β is iβ/α.
-        let moves = [
-            (*alpha, *scale),
-            (alpha.add(&a).neg(), alpha.mul(scale).mul_i()),
-            (Fp2::zero(a.kernel()), one),
-        ];
+        let moves =
+            [(*alpha, *scale), (alpha.add(&a).neg(), alpha.mul(scale).mul_i()), (a.zero(), one)];
         let moved = model(alpha, scale);
         let mut least = moved.clone();
         for (origin, scale) in &moves {

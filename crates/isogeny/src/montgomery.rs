@@ -1,25 +1,25 @@
 //! x-only arithmetic on y² = x³ + Ax² + x, with one curve in each lane. M and S are in Fp2.
 
-use crate::batch::{MAX_LANES, lane_mask};
+use crate::batch::lane_mask;
+use crate::field::{Factor, Field, LaneMask, MAX_LANES};
 use crate::{Degree, Scalar, Torsion};
-use pqinv_field::fixed::{Fp2, Kernel, LaneMask};
 use zeroize::Zeroize;
 
 /// A point up to sign, as (X : Z).
 #[derive(Clone, Copy, Zeroize)]
 #[zeroize(bound = "")]
-pub(crate) struct Point<K: Kernel> {
-    pub x: Fp2<K>,
-    pub z: Fp2<K>,
+pub(crate) struct Point<F: Field> {
+    pub x: F,
+    pub z: F,
 }
 
-impl<K: Kernel> Point<K> {
-    pub fn affine(x: Fp2<K>) -> Self {
-        Self { x, z: Fp2::one(x.kernel()) }
+impl<F: Field> Point<F> {
+    pub fn affine(x: F) -> Self {
+        Self { x, z: x.one() }
     }
 
-    pub fn infinity(kernel: K) -> Self {
-        Self { x: Fp2::one(kernel), z: Fp2::zero(kernel) }
+    pub fn infinity(any: &F) -> Self {
+        Self { x: any.one(), z: any.zero() }
     }
 
     pub fn is_infinity(&self) -> LaneMask {
@@ -31,8 +31,8 @@ impl<K: Kernel> Point<K> {
     }
 
     pub fn swap(mask: LaneMask, a: &mut Self, b: &mut Self) {
-        Fp2::swap(mask, &mut a.x, &mut b.x);
-        Fp2::swap(mask, &mut a.z, &mut b.z);
+        F::swap(mask, &mut a.x, &mut b.x);
+        F::swap(mask, &mut a.z, &mut b.z);
     }
 
     /// The sum, with each coordinate still multiplied by the same one of the difference. 2M + 2S.
@@ -51,25 +51,25 @@ impl<K: Kernel> Point<K> {
 
 /// A curve, as (A + 2 : A − 2 : 4).
 #[derive(Clone, Copy)]
-pub(crate) struct Curve<K: Kernel> {
-    pub plus: Fp2<K>,
-    pub minus: Fp2<K>,
+pub(crate) struct Curve<F: Field> {
+    pub plus: F,
+    pub minus: F,
     /// `None` stands for 1, which saves a product in each doubling.
-    four: Option<Fp2<K>>,
+    four: Option<F>,
 }
 
-impl<K: Kernel> Curve<K> {
-    pub fn affine(a: &Fp2<K>) -> Self {
-        let one = Fp2::one(a.kernel());
+impl<F: Field> Curve<F> {
+    pub fn affine(a: &F) -> Self {
+        let one = a.one();
         let plus = a.half().add(&one).half();
         Self { plus, minus: plus.sub(&one), four: None }
     }
 
-    pub fn from_plus_and_four(plus: Fp2<K>, four: Fp2<K>) -> Self {
+    pub fn from_plus_and_four(plus: F, four: F) -> Self {
         Self { plus, minus: plus.sub(&four), four: Some(four) }
     }
 
-    pub fn from_plus_and_minus(plus: Fp2<K>, minus: Fp2<K>) -> Self {
+    pub fn from_plus_and_minus(plus: F, minus: F) -> Self {
         Self { plus, minus, four: Some(plus.sub(&minus)) }
     }
 
@@ -78,20 +78,20 @@ impl<K: Kernel> Curve<K> {
     }
 
     /// A, as a fraction.
-    pub fn coefficient(&self) -> [Fp2<K>; 2] {
+    pub fn coefficient(&self) -> [F; 2] {
         [self.plus.add(&self.minus).double(), self.plus.sub(&self.minus)]
     }
 
     /// j = 256(A² − 3)³/(A² − 4), as a fraction.
-    pub fn j_invariant(&self) -> [Fp2<K>; 2] {
+    pub fn j_invariant(&self) -> [F; 2] {
         let [a, c] = self.coefficient().map(|part| part.square());
         let less_three = a.sub(&c.double()).sub(&c);
         let cube = less_three.square().mul(&less_three);
-        [cube.mul(&Fp2::from_u64(a.kernel(), 256)), less_three.sub(&c).mul(&c.square())]
+        [cube.mul(&a.integer(256)), less_three.sub(&c).mul(&c.square())]
     }
 
     /// 4M + 2S.
-    pub fn double(&self, p: &Point<K>) -> Point<K> {
+    pub fn double(&self, p: &Point<F>) -> Point<F> {
         let (s, d) = (p.x.plus(&p.z).square(), p.x.minus(&p.z).square());
         let scaled;
         let t = match &self.four {
@@ -106,7 +106,7 @@ impl<K: Kernel> Curve<K> {
     }
 
     /// 8M + 4S.
-    pub fn triple(&self, p: &Point<K>) -> Point<K> {
+    pub fn triple(&self, p: &Point<F>) -> Point<F> {
         let (sum, difference) = (p.x.plus(&p.z), p.x.minus(&p.z));
         let (s, d) = (sum.square(), difference.square());
         let (plus_s, minus_d) = (self.plus.mul(&s), self.minus.mul(&d));
@@ -117,8 +117,8 @@ impl<K: Kernel> Curve<K> {
     }
 
     /// \[ℓ^count\]p.
-    pub fn multiply(&self, p: &Point<K>, degree: Degree, count: usize) -> Point<K> {
-        let once = |p: &Point<K>| match degree {
+    pub fn multiply(&self, p: &Point<F>, degree: Degree, count: usize) -> Point<F> {
+        let once = |p: &Point<F>| match degree {
             Degree::Two => self.double(p),
             Degree::Three => self.triple(p),
         };
@@ -131,17 +131,17 @@ impl<K: Kernel> Curve<K> {
     }
 
     /// Whether p has order exactly ℓ.
-    pub fn has_prime_order(&self, p: &Point<K>, degree: Degree) -> LaneMask {
+    pub fn has_prime_order(&self, p: &Point<F>, degree: Degree) -> LaneMask {
         !p.is_infinity() & self.multiply(p, degree, 1).is_infinity()
     }
 
     /// P + \[m\]Q from P, Q and P − Q, with one m for each lane.
     pub fn ladder_three_point(
         &self,
-        [mut sum, mut power, mut rest]: [Point<K>; 3],
+        [mut sum, mut power, mut rest]: [Point<F>; 3],
         multipliers: &[Scalar; MAX_LANES],
         torsion: &Torsion,
-    ) -> Point<K> {
+    ) -> Point<F> {
         // Between steps, power = [2^i]Q, sum = P + [m mod 2^i]Q and rest = sum − power.
         for i in 0..torsion.scalar_bits() {
             let bit = bits_at(multipliers, i);
@@ -156,11 +156,11 @@ impl<K: Kernel> Curve<K> {
     /// \[m\]p, with one m for each lane.
     pub fn ladder(
         &self,
-        p: &Point<K>,
+        p: &Point<F>,
         multipliers: &[Scalar; MAX_LANES],
         torsion: &Torsion,
-    ) -> Point<K> {
-        let (mut low, mut high) = (Point::infinity(p.x.kernel()), *p);
+    ) -> Point<F> {
+        let (mut low, mut high) = (Point::infinity(&p.x), *p);
         for i in (0..torsion.scalar_bits()).rev() {
             let bit = bits_at(multipliers, i);
             Point::swap(bit, &mut low, &mut high);
@@ -176,16 +176,12 @@ fn bits_at(scalars: &[Scalar; MAX_LANES], position: usize) -> LaneMask {
 }
 
 /// x³ + Ax² + x.
-pub(crate) fn y_squared<K: Kernel>(a: &Fp2<K>, x: &Fp2<K>) -> Fp2<K> {
-    x.plus(a).mul(x).plus(&Fp2::one(x.kernel())).mul(x)
+pub(crate) fn y_squared<F: Field>(a: &F, x: &F) -> F {
+    x.plus(a).mul(x).plus(&x.one()).mul(x)
 }
 
 /// P − Q, from the affine points P and Q.
-pub(crate) fn difference<K: Kernel>(
-    a: &Fp2<K>,
-    [x1, y1]: &[Fp2<K>; 2],
-    [x2, y2]: &[Fp2<K>; 2],
-) -> Point<K> {
+pub(crate) fn difference<F: Field>(a: &F, [x1, y1]: &[F; 2], [x2, y2]: &[F; 2]) -> Point<F> {
     let z = x1.minus(x2).square();
     Point { x: y1.plus(y2).square().sub(&a.add(x1).plus(x2).mul(&z)), z }
 }

@@ -4,26 +4,25 @@
 //! ratio of the factors of X + \[N\]S and \[N\]S (Robert, "Fast pairings via biextensions and
 //! cubical arithmetic"). At odd N it gives the square, which is as good for logarithms.
 
-use crate::batch::{Batch, Value, unpack};
+use crate::batch::{Batch, unpack};
+use crate::field::{Factor, Field, Value};
 use crate::logarithm::power;
 use crate::montgomery::{Curve, Point, difference, y_squared};
-use crate::sqrt::sqrt;
 use crate::{Degree, Element, Frame, Torsion};
 use alloc::vec::Vec;
-use pqinv_field::fixed::{Fp2, Kernel};
 use zeroize::Zeroizing;
 
 /// For each point ±S of order N, its pairings with the two points of its frame. Constant time.
-pub(crate) fn pairings<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn pairings<F: Field>(
+    batch: &Batch<'_, F>,
     torsion: &Torsion,
     points: &[(&Frame, &Element)],
-) -> Zeroizing<Vec<Value<K>>> {
+) -> Zeroizing<Vec<Value>> {
     // The ladder divides by the x of each difference that it uses: S, X and X − S.
     let fractions = batch.on_lanes(points, |group| {
-        let (a, one) = (batch.pack(group, |p| batch.load(&p.0.curve)), Fp2::one(batch.kernel));
+        let (a, one) = (batch.pack(group, |p| batch.load(&p.0.curve)), batch.lanes.one());
         let x = batch.pack(group, |p| batch.load(p.1));
-        let s = [x, sqrt(&y_squared(&a, &x)).0];
+        let s = [x, y_squared(&a, &x).root()];
         let [p, q] =
             [0, 1].map(|i| [0, 1].map(|j| batch.pack(group, |p| batch.load(&p.0.points[i][j]))));
         let (u, v) = (difference(&a, &p, &s), difference(&a, &q, &s));
@@ -50,21 +49,21 @@ pub(crate) fn pairings<K: Kernel>(
 
 /// The pairings of S with two points X, up to N-th powers and factors in Fp. `inverses` are those
 /// of x(S), both x(X) and both x(X − S).
-fn ladder<K: Kernel>(
-    curve: &Curve<K>,
+fn ladder<F: Field>(
+    curve: &Curve<F>,
     torsion: &Torsion,
-    s: &Fp2<K>,
-    xs: &[Fp2<K>; 2],
-    inverses: &[Fp2<K>; 5],
-) -> [Fp2<K>; 2] {
-    let add = |p: &Point<K>, q: &Point<K>, inverse: &Fp2<K>| {
+    s: &F,
+    xs: &[F; 2],
+    inverses: &[F; 5],
+) -> [F; 2] {
+    let add = |p: &Point<F>, q: &Point<F>, inverse: &F| {
         let sum = p.add_unscaled(q);
         Point { x: sum.x.mul(inverse), z: sum.z }
     };
     // At even N the last doubling would square the result, so it becomes a translation.
     let even = torsion.degree == Degree::Two;
     let n = torsion.order.shr_vartime(even.into());
-    let (mut low, mut high) = (Point::infinity(s.kernel()), Point::affine(*s));
+    let (mut low, mut high) = (Point::infinity(s), Point::affine(*s));
     let mut shifted = xs.map(Point::affine);
     // Between steps, low = [k]S, high = [k + 1]S and shifted = X + [k]S, for the bits k read.
     for bit in (0..n.bit_width_vartime()).rev() {
@@ -83,7 +82,7 @@ fn ladder<K: Kernel>(
         }
     }
 
-    let one = Fp2::one(s.kernel());
+    let one = s.one();
     [0, 1].map(|i| {
         let Point { x, z } = &shifted[i];
         // Dividing is multiplying by the conjugate, up to a factor in Fp.
@@ -91,12 +90,12 @@ fn ladder<K: Kernel>(
             let ratio =
                 low.z.mul(x).minus(&low.x.mul(z)).mul(&low.x.square().sub(&low.z.square()).conj());
             // The pairing with (0, 0) is −1, to which i reduces, unless S lies above it.
-            (ratio, Fp2::select(low.x.is_zero(), &one, &one.mul_i()))
+            (ratio, F::select(low.x.is_zero(), &one, &one.mul_i()))
         } else {
             (z.mul(&low.x.conj()), one)
         };
         // The ladder fails where X is ±S or X − S is (0, 0), but there the pairing is known.
-        let value = Fp2::select(inverses[3 + i].is_zero(), &with_origin, &value);
-        Fp2::select(xs[i].equals(s), &one, &value)
+        let value = F::select(inverses[3 + i].is_zero(), &with_origin, &value);
+        F::select(xs[i].equals(s), &one, &value)
     })
 }

@@ -39,7 +39,6 @@ macro_rules! with_prime {
         }
     };
 }
-pub(crate) use with_prime;
 
 impl Prime {
     /// The four primes of SIKE.

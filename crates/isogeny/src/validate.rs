@@ -1,37 +1,31 @@
 //! Checks on a curve and a basis that came from outside.
 
-use crate::batch::{Batch, Value};
+use crate::batch::Batch;
+use crate::field::{Factor, Field, Value, holds};
 use crate::frame::next_on_curve_vartime;
 use crate::montgomery::{Curve, Point, y_squared};
-use crate::sqrt::character_vartime;
 use crate::{Basis, Degree, Element, Fault, Torsion};
 use alloc::vec::Vec;
-use pqinv_field::fixed::{Fp2, Kernel, LaneMask};
 
-/// The first lane of a mask that came from public values.
-pub(crate) fn holds(mask: LaneMask) -> bool {
-    mask.lane(0).declassify()
-}
-
-pub(crate) fn curves_through_vartime<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn curves_through_vartime<F: Field>(
+    batch: &Batch<'_, F>,
     triples: &[[Element; 3]],
 ) -> Vec<Result<Basis, Fault>> {
     // A = (1 − pq − pr − qr)²/(4pqr) − p − q − r.
     let fraction = |triple: &[Element; 3]| {
         let [p, q, r] = triple.each_ref().map(|x| batch.load(x));
         let (pq, sum) = (p.mul(&q), p.add(&q));
-        let root = Fp2::one(p.kernel()).sub(&pq).sub(&sum.mul(&r));
+        let root = p.one().sub(&pq).sub(&sum.mul(&r));
         let denominator = pq.mul(&r).double().double();
         [root.square().sub(&sum.add(&r).mul(&denominator)), denominator]
     };
     let fractions: Vec<_> = triples.iter().map(fraction).collect();
-    let basis = |((a, [_, denominator]), points): ((&Value<K>, &[Value<K>; 2]), &[Element; 3])| {
+    let basis = |((a, [_, denominator]), points): ((&Value, &[Value; 2]), &[Element; 3])| {
         if holds(denominator.is_zero()) {
             // x = 0 is the point (0, 0) of order 2.
             Err(Fault::WrongOrder)
         } else if holds(Curve::affine(a).is_smooth()) {
-            Ok(Basis { curve: Element::store(a), points: *points })
+            Ok(Basis { curve: a.store(), points: *points })
         } else {
             Err(Fault::Singular)
         }
@@ -39,8 +33,8 @@ pub(crate) fn curves_through_vartime<K: Kernel>(
     batch.divide(&fractions).iter().zip(&fractions).zip(triples).map(basis).collect()
 }
 
-pub(crate) fn validate_vartime<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn validate_vartime<F: Field>(
+    batch: &Batch<'_, F>,
     degree: Degree,
     basis: &Basis,
 ) -> Result<(), Fault> {
@@ -53,7 +47,7 @@ pub(crate) fn validate_vartime<K: Kernel>(
         curve.multiply(&Point::affine(batch.load(&basis.points[i])), degree, torsion.exponent - 1)
     };
     let [p, q] = [0, 1].map(lowest);
-    let on_curve = character_vartime(&y_squared(&a, &batch.load(&basis.points[0]))) == 1;
+    let on_curve = y_squared(&a, &batch.load(&basis.points[0])).character_vartime() == 1;
     if !has_large_cofactor_vartime(batch, &torsion, &a) {
         Err(Fault::Ordinary)
     } else if !on_curve
@@ -72,10 +66,10 @@ pub(crate) fn validate_vartime<K: Kernel>(
 /// With p + 1 = N·M, looks for a point whose order divides p + 1 and has a factor f of M with
 /// f·N ≥ 4M. Together with a basis of the N-torsion, that proves the curve supersingular: its
 /// number of points is then a multiple of f·N² > 4p, and Hasse's bound leaves only (p + 1)².
-fn has_large_cofactor_vartime<K: Kernel>(
-    batch: &Batch<'_, K>,
+fn has_large_cofactor_vartime<F: Field>(
+    batch: &Batch<'_, F>,
     torsion: &Torsion,
-    a: &Value<K>,
+    a: &Value,
 ) -> bool {
     let other = batch.torsion(torsion.degree.other());
     // f = ℓ′^(spare + 1) is enough, as 2^spare·N ≥ 2M.

@@ -1,15 +1,15 @@
 //! Many walks at once: they fill lanes, threads take groups of lanes, and one inversion ends all.
 
-use crate::batch::{Batch, One, Value, pack, per_lane};
+use crate::batch::{Batch, pack, per_lane};
 use crate::cache::cached;
 use crate::chain::{Packed, Plain, Route, Stack};
+use crate::field::{Field, Value};
 use crate::montgomery::{Curve, Point};
 use crate::table::Table;
 use crate::{Basis, Curves, Degree, Element, Fault, Scalar, Subgroup};
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
 use pqinv_cpu::Mask;
-use pqinv_field::fixed::{Fp2, Kernel};
 use zeroize::{Zeroize, Zeroizing};
 
 /// A set of walks of degree ℓ^e.
@@ -95,10 +95,10 @@ impl Start<'_> {
 }
 
 /// A walk's end while it is still projective: the masks and the fractions of its [`Arrival`].
-type Pending<K> = ([Mask; 2], Zeroizing<Vec<[Value<K>; 2]>>);
+type Pending = ([Mask; 2], Zeroizing<Vec<[Value; 2]>>);
 
-pub(crate) fn walk<K: Kernel>(
-    batch: &Batch<'_, K>,
+pub(crate) fn walk<F: Field>(
+    batch: &Batch<'_, F>,
     sets: &[Walks<'_>],
 ) -> Vec<Zeroizing<Vec<Arrival>>> {
     let engine = batch.cx.engine;
@@ -106,29 +106,29 @@ pub(crate) fn walk<K: Kernel>(
         let table = |basis: &Basis| Arc::new(Table::new(batch, set.degree, basis));
         match set.start {
             Start::Shared(basis, [_, ..]) => Some(table(basis)),
-            Start::Standard([_, ..]) => Some(
-                cached(engine, set.degree, || table(&batch.standard_basis(set.degree))).clone(),
-            ),
+            Start::Standard([_, ..]) => {
+                Some(cached(batch, set.degree, || table(&batch.standard_basis(set.degree))).clone())
+            }
             _ => None,
         }
     });
     let groups = sets.iter().zip(&tables).flat_map(|(set, table)| {
         let len = set.start.len();
-        (0..len).step_by(K::LANES).map(move |i| (set, table, i..len.min(i + K::LANES)))
+        (0..len).step_by(F::LANES).map(move |i| (set, table, i..len.min(i + F::LANES)))
     });
     let pending = engine.map(groups.collect::<Vec<_>>(), |(set, table, range)| {
         Group { batch, set, table: table.as_deref(), range }.walk()
     });
 
-    let pending: Vec<Pending<K>> = pending.into_iter().flatten().collect();
+    let pending: Vec<Pending> = pending.into_iter().flatten().collect();
     let mut fractions = Zeroizing::new(Vec::with_capacity(pending.iter().map(|p| p.1.len()).sum()));
     pending.iter().for_each(|p| fractions.extend_from_slice(&p.1));
     let values = batch.divide(&fractions);
 
-    let zero = Element::store(&Fp2::zero(batch.kernel.single()));
-    let (mut values, mut pending) = (values.iter().map(Element::store), pending.iter());
+    let zero = batch.single.store();
+    let (mut values, mut pending) = (values.iter().map(Value::store), pending.iter());
     let mut arrivals = |set: &Walks<'_>| {
-        let arrival = |&([valid, smooth], _): &Pending<K>| {
+        let arrival = |&([valid, smooth], _): &Pending| {
             let mut next = |wanted: bool| wanted.then(|| values.next()).flatten().unwrap_or(zero);
             let [j, curve, first_j] = set.finish.wanted().map(&mut next);
             Arrival {
@@ -146,45 +146,45 @@ pub(crate) fn walk<K: Kernel>(
 }
 
 /// The walks of a set that share one vector.
-struct Group<'a, K: Kernel> {
-    batch: &'a Batch<'a, K>,
+struct Group<'a, F: Field> {
+    batch: &'a Batch<'a, F>,
     set: &'a Walks<'a>,
-    table: Option<&'a Table<K>>,
+    table: Option<&'a Table<F>>,
     range: Range<usize>,
 }
 
-impl<K: Kernel> Group<'_, K> {
-    fn walk(&self) -> Vec<Pending<K>> {
-        let kernel = self.batch.kernel;
-        let alone = self.range.len() == 1 && K::LANES > 1;
+impl<F: Field> Group<'_, F> {
+    fn walk(&self) -> Vec<Pending> {
+        let (lanes, single) = (&self.batch.lanes, &self.batch.single);
+        let alone = self.range.len() == 1 && F::LANES > 1;
         // A product on full lanes takes about as long as one and a half on a single element.
-        let shared = if alone { K::LANES * 3 / 4 } else { 1 };
+        let shared = if alone { F::LANES * 3 / 4 } else { 1 };
         let route = Route::new(self.batch.torsion(self.set.degree), shared);
         let heights = match self.table {
-            Some(_) => Table::<K>::heights(&route, shared),
+            Some(_) => Table::<F>::heights(&route, shared),
             None => alloc::vec![route.steps],
         };
         let capacity = self.set.carry.len() + heights.len() + route.strategy.depth();
         if alone {
-            let narrow = |p: &Point<K>| Point { x: p.x.unpack()[0], z: p.z.unpack()[0] };
-            let stack = &mut Packed::with_capacity(kernel, capacity);
-            self.walk_on::<One<K>>(kernel.single(), &route, &heights, stack, &narrow)
+            let narrow = |p: &Point<F>| Point { x: p.x.unpack()[0], z: p.z.unpack()[0] };
+            let stack = &mut Packed::with_capacity(*lanes, capacity);
+            self.walk_on(single, &route, &heights, stack, &narrow)
         } else {
-            self.walk_on(kernel, &route, &heights, &mut Plain::with_capacity(capacity), &|p| *p)
+            self.walk_on(lanes, &route, &heights, &mut Plain::with_capacity(capacity), &|p| *p)
         }
     }
 
-    /// Walks on the kernel `L`; `convert` brings the table's points to it.
-    fn walk_on<L: Kernel<Prime = K::Prime>>(
+    /// Walks on the lanes of `G`; `convert` brings the table's points to them.
+    fn walk_on<G: Field>(
         &self,
-        kernel: L,
+        lanes: &G,
         route: &Route,
         heights: &[usize],
-        stack: &mut dyn Stack<L>,
-        convert: &dyn Fn(&Point<K>) -> Point<L>,
-    ) -> Vec<Pending<K>> {
+        stack: &mut dyn Stack<G>,
+        convert: &dyn Fn(&Point<F>) -> Point<G>,
+    ) -> Vec<Pending> {
         let (batch, set, degree) = (self.batch, self.set, self.set.degree);
-        let spread = |element: &Element| Fp2::pack(kernel, &[batch.load(element)]);
+        let spread = |element: &Element| lanes.spread(&batch.load(element));
         set.carry.iter().rev().for_each(|x| stack.push(&Point::affine(spread(x))));
 
         let mut tabulated = |curve: &Element, subgroups: &[Subgroup]| {
@@ -202,9 +202,9 @@ impl<K: Kernel> Group<'_, K> {
             Start::Shared(basis, subgroups) => tabulated(&basis.curve, subgroups),
             Start::Bases(bases) | Start::Unchecked(bases) => {
                 let bases = &bases[self.range.clone()];
-                let curve = Curve::affine(&pack(kernel, bases, |b| batch.load(&b.0.curve)));
+                let curve = Curve::affine(&pack(lanes, bases, |b| batch.load(&b.0.curve)));
                 let point =
-                    |i: usize| Point::affine(pack(kernel, bases, |b| batch.load(&b.0.points[i])));
+                    |i: usize| Point::affine(pack(lanes, bases, |b| batch.load(&b.0.points[i])));
                 let (points, multipliers) = ([0, 1, 2].map(point), per_lane(bases, |b| *b.1));
                 stack.push(&curve.ladder_three_point(points, &multipliers, &route.torsion));
                 if let Start::Unchecked(_) = set.start {
@@ -215,7 +215,7 @@ impl<K: Kernel> Group<'_, K> {
             }
             Start::Generators(generators) => {
                 let part =
-                    |i: usize| pack(kernel, &generators[self.range.clone()], |g| batch.load(&g[i]));
+                    |i: usize| pack(lanes, &generators[self.range.clone()], |g| batch.load(&g[i]));
                 stack.push(&Point::affine(part(1)));
                 Curve::affine(&part(0))
             }
@@ -232,7 +232,7 @@ impl<K: Kernel> Group<'_, K> {
         let room = || Zeroizing::new(Vec::with_capacity(2 + set.carry.len()));
         let mut pending: Vec<_> =
             (0..self.range.len()).map(|i| ([valid.lane(i), smooth.lane(i)], room())).collect();
-        let mut record = |[numerator, denominator]: [Fp2<L>; 2]| {
+        let mut record = |[numerator, denominator]: [G; 2]| {
             let fractions = crate::batch::unpack([&numerator, &denominator]);
             pending.iter_mut().zip(fractions).for_each(|(walk, fraction)| walk.1.push(fraction));
         };

@@ -1,0 +1,239 @@
+//! The enums that hold an element at any prime, and pass each operation on to it.
+
+use super::{Factor, Field, LaneMask, MAX_LANES, powers};
+use crate::{Batching, Element, Method, Prime};
+use alloc::vec::Vec;
+use pqinv_cpu::Engine;
+use pqinv_field::fixed::{self, Fp2, Kernel, Single, Sum};
+use zeroize::{Zeroize, Zeroizing};
+
+#[cold]
+fn mixed() -> ! {
+    unreachable!("a job has one prime")
+}
+
+/// Defines `$Field`, with one variant for each prime `$P` on the kernel `$kernel`.
+macro_rules! erase {
+    ($(#[$doc:meta])* $Field:ident, $Sum:ident, $Row:ident, $lanes:literal, $kernel:ident: $($P:ident)*) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        #[allow(clippy::large_enum_variant)]
+        pub(crate) enum $Field { $($P(Fp2<$kernel<fixed::$P>>)),* }
+
+        #[allow(clippy::large_enum_variant)]
+        pub(crate) enum $Sum { $($P(Sum<$kernel<fixed::$P>>)),* }
+
+        pub(crate) enum $Row { $($P(Vec<Fp2<$kernel<fixed::$P>>>)),* }
+
+        impl Zeroize for $Field {
+            fn zeroize(&mut self) {
+                match self { $(Self::$P(a) => a.zeroize()),* }
+            }
+        }
+
+        impl Field for $Field {
+            const LANES: usize = $lanes;
+            type Sum = $Sum;
+            type Row = $Row;
+
+            erase!(@unary [$($P)*] neg half conj mul_i);
+            erase!(@binary [$($P)*] add: $Field, $Field => $Field, add);
+            erase!(@binary [$($P)*] sub: $Field, $Field => $Field, sub);
+            erase!(@binary [$($P)*] plus: $Field, $Field => $Sum, plus);
+            erase!(@binary [$($P)*] minus: $Field, $Field => $Sum, minus);
+            erase!(@map [$($P)*] zero() |a| Fp2::zero(a.kernel()));
+            erase!(@map [$($P)*] one() |a| Fp2::one(a.kernel()));
+            erase!(@map [$($P)*] integer(n: u64) |a| Fp2::from_u64(a.kernel(), n));
+            erase!(@map [$($P)*] root() |a| powers::root(a));
+            erase!(@map [$($P)*] cube_unitary(count: usize) |a| powers::cube_unitary(a, count));
+
+            #[inline(never)]
+            fn pack(&self, values: &[Value]) -> Self {
+                match self { $(Self::$P(a) => {
+                    let mut own = [Fp2::zero(a.kernel().single()); $lanes];
+                    for (own, value) in own.iter_mut().zip(values) {
+                        let Value::$P(value) = value else { mixed() };
+                        *own = *value;
+                    }
+                    Self::$P(Fp2::pack(a.kernel(), &own[..values.len()]))
+                })* }
+            }
+
+            #[inline(never)]
+            fn unpack(&self) -> [Value; MAX_LANES] {
+                let mut values = [match self { $(Self::$P(a) => Value::$P(Fp2::zero(a.kernel().single()))),* }; MAX_LANES];
+                match self { $(Self::$P(a) => {
+                    for (value, own) in values.iter_mut().zip(&a.unpack()[..$lanes]) {
+                        *value = Value::$P(*own);
+                    }
+                })* }
+                values
+            }
+
+            #[inline(never)]
+            fn is_zero(&self) -> LaneMask {
+                match self { $(Self::$P(a) => a.is_zero()),* }
+            }
+
+            fn order_divides(&self, twos: usize, threes: usize) -> LaneMask {
+                match self { $(Self::$P(a) => powers::order_divides(a, twos, threes)),* }
+            }
+
+            #[inline(never)]
+            fn select(mask: LaneMask, yes: &Self, no: &Self) -> Self {
+                match (yes, no) {
+                    $((Self::$P(yes), Self::$P(no)) => Self::$P(Fp2::select(mask, yes, no)),)*
+                    _ => mixed(),
+                }
+            }
+
+            #[inline(never)]
+            fn swap(mask: LaneMask, a: &mut Self, b: &mut Self) {
+                match (a, b) {
+                    $((Self::$P(a), Self::$P(b)) => Fp2::swap(mask, a, b),)*
+                    _ => mixed(),
+                }
+            }
+
+            #[inline(never)]
+            fn lookup(table: &$Row, index: &[u8; MAX_LANES]) -> Self {
+                match table { $($Row::$P(table) => Self::$P(Fp2::lookup(table, index))),* }
+            }
+
+            fn row(vectors: &[Self]) -> $Row {
+                match vectors[0] { $(Self::$P(_) => {
+                    let mut row = Vec::with_capacity(vectors.len());
+                    for vector in vectors {
+                        let Self::$P(vector) = vector else { mixed() };
+                        row.push(*vector);
+                    }
+                    $Row::$P(row)
+                })* }
+            }
+        }
+
+        impl Factor<$Field> for $Field {
+            erase!(@unary [$($P)*] square);
+            erase!(@binary [$($P)*] mul_element: $Field, $Field => $Field, mul);
+            erase!(@binary [$($P)*] mul_sum: $Field, $Sum => $Field, mul);
+
+            #[inline(always)]
+            fn mul(&self, other: &impl Factor<Self>) -> Self {
+                other.mul_element(self)
+            }
+        }
+
+        impl Factor<$Field> for $Sum {
+            erase!(@binary [$($P)*] mul_element: $Sum, $Field => $Field, mul);
+            erase!(@binary [$($P)*] mul_sum: $Sum, $Sum => $Field, mul);
+
+            #[inline(always)]
+            fn mul(&self, other: &impl Factor<$Field>) -> $Field {
+                other.mul_sum(self)
+            }
+
+            #[inline(never)]
+            fn square(&self) -> $Field {
+                match self { $(Self::$P(a) => $Field::$P(a.square())),* }
+            }
+        }
+    };
+    (@unary $primes:tt $($name:ident)*) => { $(erase!(@map $primes $name() |a| a.$name());)* };
+    (@map [$($P:ident)*] $name:ident $arguments:tt |$a:ident| $body:expr) => {
+        erase!(@method $name $arguments self { match self { $(Self::$P($a) => Self::$P($body)),* } });
+    };
+    (@method $name:ident ($($arguments:tt)*) $this:ident $body:block) => {
+        #[inline(never)]
+        fn $name(&$this, $($arguments)*) -> Self $body
+    };
+    (@binary [$($P:ident)*] $name:ident: $A:ident, $B:ident => $Out:ident, $inner:ident) => {
+        #[inline(never)]
+        fn $name(&self, other: &$B) -> $Out {
+            match (self, other) {
+                $(($A::$P(a), $B::$P(b)) => $Out::$P(a.$inner(b)),)*
+                _ => mixed(),
+            }
+        }
+    };
+}
+
+/// Defines [`Value`], and what only a single element can do.
+macro_rules! value {
+    ($($P:ident)*) => {
+        erase!(
+            /// One element, outside the lanes.
+            Value, ValueSum, ValueRow, 1, Single: $($P)*
+        );
+
+        impl Value {
+            /// Zero, from which all other values are made.
+            pub fn origin(prime: Prime, engine: Engine) -> Self {
+                match prime { $(Prime::$P => Self::$P(Fp2::zero(Single::new(engine)))),* }
+            }
+
+            pub fn load(&self, element: &Element) -> Self {
+                match self { $(Self::$P(a) => Self::$P(element.load(a.kernel()))),* }
+            }
+
+            pub fn store(&self) -> Element {
+                match self { $(Self::$P(a) => Element::store(a)),* }
+            }
+
+            /// 1 for a square other than zero, 0 for zero, and otherwise −1.
+            pub fn character_vartime(&self) -> i8 {
+                match self { $(Self::$P(a) => powers::character_vartime(a)),* }
+            }
+
+            /// Inverts one or more values. Zero stays zero.
+            pub fn invert_all(values: &mut [Self], method: Method, batching: Batching) {
+                match Self::row(values) { $(ValueRow::$P(own) => {
+                    let mut own = Zeroizing::new(own);
+                    pqinv_field::inverter::invert_all(&mut own, method, batching);
+                    values.iter_mut().zip(own.iter()).for_each(|(value, own)| *value = Self::$P(*own));
+                })* }
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "toy"))]
+value!(P434 P503 P610 P751);
+#[cfg(feature = "toy")]
+value!(P434 P503 P610 P751 Toy431 Toy863 Toy62207);
+
+#[cfg(any(target_arch = "x86_64", feature = "model"))]
+pub(super) mod wide {
+    use super::*;
+
+    type Fma<P> = fixed::Lanes<fixed::Fma<P>>;
+    type Ifma<P> = fixed::Lanes<fixed::Ifma<P>>;
+
+    macro_rules! wide {
+        ($(#[$doc:meta])* $Field:ident, $Sum:ident, $Row:ident, $lanes:literal, $kernel:ident) => {
+            wide!($(#[$doc])* $Field, $Sum, $Row, $lanes, $kernel: P434 P503 P610 P751);
+        };
+        ($(#[$doc:meta])* $Field:ident, $Sum:ident, $Row:ident, $lanes:literal, $kernel:ident: $($P:ident)*) => {
+            erase!($(#[$doc])* $Field, $Sum, $Row, $lanes, $kernel: $($P)*);
+
+            impl $Field {
+                /// Zero, if the engine has these lanes for this prime.
+                pub fn origin(prime: Prime, engine: Engine) -> Option<Self> {
+                    match prime {
+                        $(Prime::$P => Some(Self::$P(Fp2::zero($kernel::new(engine)?))),)*
+                        #[cfg(feature = "toy")]
+                        _ => None,
+                    }
+                }
+            }
+        };
+    }
+
+    wide!(
+        /// Four lanes on AVX2.
+        Four, FourSum, FourRow, 4, Fma
+    );
+    wide!(
+        /// Eight lanes on AVX-512.
+        Eight, EightSum, EightRow, 8, Ifma
+    );
+}
