@@ -19,15 +19,18 @@ pub fn batched<R: Ring>(
     let Some(last) = values.len().checked_sub(1) else { return Some(()) };
     products[0] = values[0];
     for i in 1..=last {
-        products[i] = ring.mul(&products[i - 1], &values[i]);
+        let (earlier, product) = products.split_at_mut(i);
+        ring.mul_into(&mut product[0], &earlier[i - 1], &values[i]);
     }
     // From here on, `inverse` is that of products[i].
-    let mut inverse = invert(&products[last])?;
+    let mut room = [invert(&products[last])?; 2];
+    let [mut inverse, mut next] = room.each_mut();
     for i in (1..=last).rev() {
-        (inverse, values[i]) =
-            (ring.mul(&inverse, &values[i]), ring.mul(&inverse, &products[i - 1]));
+        ring.mul_into(next, inverse, &values[i]);
+        ring.mul_into(&mut values[i], inverse, &products[i - 1]);
+        (inverse, next) = (next, inverse);
     }
-    values[0] = inverse;
+    values[0] = *inverse;
     Some(())
 }
 

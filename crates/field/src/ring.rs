@@ -8,6 +8,11 @@ pub trait Ring {
     /// `a·b`.
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
 
+    /// `out = a·b`. A ring with large elements can save a copy here.
+    fn mul_into(&self, out: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
+        *out = self.mul(a, b);
+    }
+
     /// `a²`.
     fn square(&self, a: &Self::Element) -> Self::Element {
         self.mul(a, a)

@@ -10,7 +10,10 @@ use zeroize::Zeroizing;
 /// Inverts a block of reduced values, or leaves it and returns false if one has no inverse.
 pub type Invert<'a> = dyn FnMut(&mut [u64]) -> bool + 'a;
 
-/// Montgomery arithmetic on reduced values, in one lane or several.
+/// Code that has work for an [`Invert`].
+pub type User<'a> = dyn FnMut(&mut Invert<'_>) + 'a;
+
+/// Montgomery arithmetic, in one lane or several.
 pub trait Kernel: Base {
     const LANES: usize;
 
@@ -22,12 +25,7 @@ pub trait Kernel: Base {
 }
 
 /// Lends `user` a function that inverts blocks of up to `block` elements.
-pub fn with_inverter<K: Kernel>(
-    kernel: &K,
-    job: &Job<'_>,
-    block: usize,
-    user: &mut dyn FnMut(&mut Invert<'_>),
-) {
+pub fn with_inverter<K: Kernel>(kernel: &K, job: &Job<'_>, block: usize, user: &mut User<'_>) {
     let blank = kernel.load(&[], 0);
     let len = (2 * block.div_ceil(K::LANES)) << usize::from(job.quadratic);
     let plain = Zeroizing::new(vec![0; K::LANES * job.modulus.len()]);

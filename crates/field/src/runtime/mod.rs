@@ -6,6 +6,7 @@
 
 mod blocks;
 mod constant;
+#[cfg(any(target_arch = "x86_64", feature = "model"))]
 mod lanes;
 mod scalar;
 mod sift;
@@ -83,12 +84,15 @@ impl Job<'_> {
             blocks.for_each(|(values, inverted)| sieve.sift(values, inverted, invert));
         };
         if block == 1 && !self.quadratic {
-            sift(&mut |value| self.invert_one(value));
-        } else if lanes::with_inverter(self, block, &mut sift).is_none() {
-            scalar::with_kernel!(self.modulus, kernel => {
-                blocks::with_inverter(&kernel, self, block, &mut sift);
-            });
+            return sift(&mut |value| self.invert_one(value));
         }
+        #[cfg(any(target_arch = "x86_64", feature = "model"))]
+        if lanes::with_inverter(self, block, &mut sift).is_some() {
+            return;
+        }
+        scalar::with_kernel!(self.modulus, kernel => {
+            blocks::with_inverter(&kernel, self, block, &mut sift);
+        });
     }
 
     /// Inverts one reduced element of the base ring, or leaves it and returns false.

@@ -8,71 +8,47 @@ mod vector;
 mod x86;
 
 use super::Job;
-use super::blocks::{self, Invert};
-use crate::{MAX_BITS, limbs};
-use kernel::Lanes;
-use vector::{Twice, Vector};
+use super::blocks::{self, User};
+use crate::limbs;
+use kernel::{Lanes, SLACK};
+use vector::Twice;
 
-/// Limbs for the longest modulus, at the narrowest width.
-const LONGEST: usize = MAX_BITS.div_ceil(51);
+/// Shorter blocks are quicker on one lane.
+const SHORTEST: usize = 8;
 
-type User<'a> = dyn FnMut(&mut Invert<'_>) + 'a;
-
-/// Lends `user` a function that inverts blocks of up to `block` elements, unless the engine has no
-/// lanes or the blocks are too short to gain from them.
+/// Lends `user` a function that inverts blocks of up to `block` elements. Returns `None` if the
+/// engine has no lanes, or the blocks are too short to gain from them.
 pub fn with_inverter(job: &Job<'_>, block: usize, user: &mut User<'_>) -> Option<()> {
-    if block < 8 {
+    let bits = limbs::bits_vartime(job.modulus) + SLACK;
+    // Takes the first kernel that has room, of a list of limb counts and widths.
+    macro_rules! first_that_fits {
+        ($vector:expr; $($room:literal x $width:literal),*) => {$(
+            if bits <= $room * $width {
+                let kernel = Lanes::<_, $width, $room>::new($vector, job.modulus);
+                blocks::with_inverter(&kernel, job, block, user);
+                return Some(());
+            }
+        )*};
+    }
+
+    if block < SHORTEST {
         return None;
     }
+    // One kernel of each kind keeps test builds quick.
     #[cfg(feature = "model")]
-    match job.engine.modelled() {
-        Some(pqinv_cpu::Backend::Avx2) => return modelled(model::Fma, job, block, user),
-        Some(pqinv_cpu::Backend::Avx512) => return modelled(model::Ifma, job, block, user),
-        _ => {}
+    if job.engine.modelled() == Some(pqinv_cpu::Backend::Avx512) {
+        first_that_fits!(Twice(model::Model::<8>); 2 x 52);
+        first_that_fits!(model::Model::<8>; 80 x 52);
+    } else if job.engine.modelled() == Some(pqinv_cpu::Backend::Avx2) {
+        first_that_fits!(model::Model::<4>; 3 x 29, 152 x 27);
     }
     #[cfg(target_arch = "x86_64")]
-    {
-        use pqinv_cpu::token::{Avx2, Avx512};
-        if let Some(ifma) = Avx512::of(job.engine) {
-            return fitted(ifma, job, block, user);
-        }
-        if let Some(fma) = Avx2::of(job.engine) {
-            return fitted(fma, job, block, user);
-        }
+    if let Some(ifma) = pqinv_cpu::token::Avx512::of(job.engine) {
+        first_that_fits!(Twice(ifma); 2 x 52, 5 x 52);
+        first_that_fits!(ifma; 8 x 52, 16 x 52, 40 x 52, 80 x 52);
+    } else if let Some(avx2) = pqinv_cpu::token::Avx2::of(job.engine) {
+        // Longer columns need narrower limbs, so as not to overflow.
+        first_that_fits!(avx2; 3 x 29, 5 x 29, 9 x 29, 16 x 29, 28 x 28, 76 x 28, 152 x 27);
     }
     None
-}
-
-fn len<V: Vector>(job: &Job<'_>) -> usize {
-    limbs::bits_vartime(job.modulus).div_ceil(V::WIDTH)
-}
-
-fn on<V: Vector, const N: usize>(vector: V, job: &Job<'_>, block: usize, user: &mut User<'_>) {
-    blocks::with_inverter(&Lanes::<V, N>::new(vector, job.modulus), job, block, user);
-}
-
-/// A short product is one long chain of dependent steps, so short moduli get two vectors.
-#[cfg(target_arch = "x86_64")]
-fn fitted<V: Vector>(vector: V, job: &Job<'_>, block: usize, user: &mut User<'_>) -> Option<()> {
-    match len::<V>(job) {
-        ..=2 => on::<_, 2>(Twice(vector), job, block, user),
-        3 => on::<_, 3>(Twice(vector), job, block, user),
-        4..=5 => on::<_, 5>(Twice(vector), job, block, user),
-        6 => on::<_, 6>(Twice(vector), job, block, user),
-        7..=8 => on::<_, 8>(vector, job, block, user),
-        9..=16 => on::<_, 16>(vector, job, block, user),
-        17..=41 => on::<_, 41>(vector, job, block, user),
-        _ => on::<_, LONGEST>(vector, job, block, user),
-    }
-    Some(())
-}
-
-/// One kernel of each kind, which keeps test builds quick.
-#[cfg(feature = "model")]
-fn modelled<V: Vector>(vector: V, job: &Job<'_>, block: usize, user: &mut User<'_>) -> Option<()> {
-    match len::<V>(job) {
-        ..=2 => on::<_, 2>(Twice(vector), job, block, user),
-        _ => on::<_, LONGEST>(vector, job, block, user),
-    }
-    Some(())
 }

@@ -1,114 +1,76 @@
 //! The lane primitives on plain arrays, bit for bit as the instructions give them.
 
-use super::vector::{Vector, double};
+use super::vector::Vector;
 use core::array::from_fn;
-use pqinv_cpu::Mask;
 
-/// The model of four lanes of FMA.
+/// The model of AVX2 with four lanes, and of IFMA with eight.
 #[derive(Clone, Copy)]
-pub struct Fma;
+pub struct Model<const LANES: usize>;
 
-/// The model of eight lanes of IFMA.
-#[derive(Clone, Copy)]
-pub struct Ifma;
+impl<const LANES: usize> Vector for Model<LANES> {
+    const LANES: usize = LANES;
 
-/// The two models differ only in how one lane multiplies.
-macro_rules! model {
-    ($model:ident, $lanes:literal, $width:expr, $bias:expr) => {
-        impl Vector for $model {
-            const LANES: usize = $lanes;
-            const WIDTH: usize = $width;
-            const BIAS: [u64; 2] = $bias;
+    type Word = [u64; LANES];
 
-            type Word = [u64; $lanes];
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
 
-            fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-                body()
-            }
+    fn build(self, lane: impl Fn(usize) -> u64) -> Self::Word {
+        from_fn(lane)
+    }
 
-            fn build(self, lane: impl Fn(usize) -> u64) -> Self::Word {
-                from_fn(lane)
-            }
+    fn visit(self, a: Self::Word, mut lane: impl FnMut(usize, u64)) {
+        (0..LANES).for_each(|l| lane(l, a[l]));
+    }
 
-            fn visit(self, a: Self::Word, mut lane: impl FnMut(usize, u64)) {
-                a.into_iter().enumerate().for_each(|(l, word)| lane(l, word));
-            }
+    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [Self::Word; 4] {
+        from_fn(|j| from_fn(|l| lane(l)[j]))
+    }
 
-            fn add(self, a: Self::Word, b: Self::Word) -> Self::Word {
-                from_fn(|l| a[l].wrapping_add(b[l]))
-            }
+    fn visit_four(self, a: [Self::Word; 4], mut lane: impl FnMut(usize, [u64; 4])) {
+        (0..LANES).for_each(|l| lane(l, a.map(|word| word[l])));
+    }
 
-            fn sub(self, a: Self::Word, b: Self::Word) -> Self::Word {
-                from_fn(|l| a[l].wrapping_sub(b[l]))
-            }
+    fn add(self, a: Self::Word, b: Self::Word) -> Self::Word {
+        from_fn(|l| a[l].wrapping_add(b[l]))
+    }
 
-            fn and(self, a: Self::Word, b: Self::Word) -> Self::Word {
-                from_fn(|l| a[l] & b[l])
-            }
+    fn sub(self, a: Self::Word, b: Self::Word) -> Self::Word {
+        from_fn(|l| a[l].wrapping_sub(b[l]))
+    }
 
-            fn or(self, a: Self::Word, b: Self::Word) -> Self::Word {
-                from_fn(|l| a[l] | b[l])
-            }
+    fn and(self, a: Self::Word, b: Self::Word) -> Self::Word {
+        from_fn(|l| a[l] & b[l])
+    }
 
-            fn shl(self, a: Self::Word, bits: usize) -> Self::Word {
-                a.map(|word| word << bits)
-            }
+    fn xor(self, a: Self::Word, b: Self::Word) -> Self::Word {
+        from_fn(|l| a[l] ^ b[l])
+    }
 
-            fn shr(self, a: Self::Word, bits: usize) -> Self::Word {
-                a.map(|word| word >> bits)
-            }
+    fn shl(self, a: Self::Word, bits: usize) -> Self::Word {
+        a.map(|word| word << bits)
+    }
 
-            fn carry(self, a: Self::Word) -> Self::Word {
-                a.map(|word| (word as i64 >> Self::WIDTH) as u64)
-            }
+    fn shr(self, a: Self::Word, bits: usize) -> Self::Word {
+        a.map(|word| word >> bits)
+    }
 
-            fn select(self, sign: Self::Word, yes: Self::Word, no: Self::Word) -> Self::Word {
-                from_fn(|l| Mask::from_bit(sign[l] >> 63).select(yes[l], no[l]))
-            }
-
-            fn factor(self, limb: Self::Word) -> Self::Word {
-                debug_assert!(limb.iter().all(|limb| limb >> Self::WIDTH == 0));
-                limb.map(Self::lane_factor)
-            }
-
-            #[inline(never)]
-            fn mul_add(
-                self,
-                sums: [Self::Word; 2],
-                a: Self::Word,
-                b: Self::Word,
-            ) -> [Self::Word; 2] {
-                let parts: [_; $lanes] = from_fn(|l| Self::lane_product(a[l], b[l]));
-                from_fn(|i| self.add(sums[i], parts.map(|parts| parts[i])))
-            }
+    #[inline(never)]
+    fn mul_add(
+        self,
+        mut columns: [Self::Word; 2],
+        a: Self::Word,
+        b: Self::Word,
+    ) -> [Self::Word; 2] {
+        let (operand, split) = if LANES == 4 { (32, 64) } else { (52, 52) };
+        let cut = |word: u64| u128::from(word) % (1 << operand);
+        for l in 0..LANES {
+            let product = cut(a[l]) * cut(b[l]);
+            columns[0][l] = columns[0][l].wrapping_add((product % (1 << split)) as u64);
+            columns[1][l] = columns[1][l].wrapping_add((product >> split) as u64);
         }
-    };
-}
-
-model!(Fma, 4, double::WIDTH, double::BIAS);
-model!(Ifma, 8, 52, [0; 2]);
-
-impl Fma {
-    fn lane_factor(limb: u64) -> u64 {
-        (f64::from_bits(limb | double::UNIT.to_bits()) - double::UNIT).to_bits()
-    }
-
-    fn lane_product(a: u64, b: u64) -> [u64; 2] {
-        let (a, b) = (f64::from_bits(a), f64::from_bits(b));
-        let high = libm::fma(a, b, double::HIGH);
-        [libm::fma(a, b, double::HIGH + double::LOW - high).to_bits(), high.to_bits()]
-    }
-}
-
-impl Ifma {
-    fn lane_factor(limb: u64) -> u64 {
-        limb
-    }
-
-    fn lane_product(a: u64, b: u64) -> [u64; 2] {
-        const LOW: u64 = (1 << 52) - 1;
-        let product = u128::from(a & LOW) * u128::from(b & LOW);
-        [product as u64 & LOW, (product >> 52) as u64]
+        columns
     }
 }
 
@@ -122,29 +84,31 @@ mod tests {
     /// The result of every primitive on the same words.
     fn transcript<V: Vector>(v: V) -> Vec<u64> {
         let (mut rng, mut out) = (StdRng::seed_from_u64(1), Vec::new());
-        let edges = [0, 1, 1 << 50, (1 << 51) - 1, i64::MIN as u64, u64::MAX];
+        let edges = [0, 1, u32::MAX.into(), (1 << 52) - 1, 1 << 63, u64::MAX];
+        let mut word =
+            || edges.get(rng.next_u32() as usize % 16).copied().unwrap_or(rng.next_u64());
         for round in 0..2000 {
-            let [a, b, c] = from_fn(|_| {
-                let words: [u64; 8] = from_fn(|_| rng.next_u64());
-                v.build(|l| edges.get(words[l] as usize % 16).copied().unwrap_or(words[l]))
-            });
-            let [x, y] = [a, b].map(|word| v.factor(v.shr(word, 64 - V::WIDTH)));
-            let words = [v.add(a, b), v.sub(a, b), v.and(a, b), v.or(a, b), v.select(a, b, c), x];
-            let shifts = [v.shl(a, round % 64), v.shr(a, round % 64), v.carry(a)];
-            for word in words.into_iter().chain(shifts).chain(v.mul_add([b, c], x, y)) {
-                v.visit(word, |_, lane| out.push(lane));
+            let rows: [[u64; 4]; 8] = from_fn(|_| from_fn(|_| word()));
+            let [a, b, c, d] = v.build_four(|l| rows[l]);
+            let words = [v.add(a, b), v.sub(a, b), v.and(a, b), v.xor(a, b)];
+            let others = [v.shl(a, round % 64), v.shr(a, round % 64), v.build(|l| rows[l][0])];
+            for word in words.into_iter().chain(others).chain(v.mul_add([c, d], a, b)) {
+                v.visit(word, |l, lane| out.extend([l as u64, lane]));
             }
+            let mut rows = [[0; 4]; 8];
+            v.visit_four(words, |l, row| rows[l] = row);
+            out.extend(rows.as_flattened());
         }
         out
     }
 
     #[test]
     fn each_primitive_agrees_with_its_model() {
-        if let Some(fma) = token::Avx2::of(Engine::new()) {
-            assert!(transcript(fma) == transcript(Fma));
+        if let Some(avx2) = token::Avx2::of(Engine::new()) {
+            assert!(transcript(avx2) == transcript(Model::<4>));
         }
         if let Some(ifma) = token::Avx512::of(Engine::new()) {
-            assert!(transcript(ifma) == transcript(Ifma));
+            assert!(transcript(ifma) == transcript(Model::<8>));
         }
     }
 }

@@ -1,7 +1,7 @@
-//! The lane primitives on AVX2 with FMA, and on AVX-512 with IFMA.
+//! The lane primitives on AVX2, and on AVX-512 with IFMA.
 #![allow(unsafe_code)]
 
-use super::vector::{Vector, double};
+use super::vector::Vector;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 use pqinv_cpu::token::{Avx2, Avx512};
@@ -52,55 +52,93 @@ macro_rules! primitives {
     };
 }
 
+/// Swaps the rows and columns of a square of words.
+#[inline(always)]
+fn transpose(_: Avx2, [a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
+    // SAFETY: the token proves that the CPU has AVX2.
+    unsafe {
+        let (even, odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+        let (next_even, next_odd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
+        [
+            _mm256_permute2x128_si256::<0x20>(even, next_even),
+            _mm256_permute2x128_si256::<0x20>(odd, next_odd),
+            _mm256_permute2x128_si256::<0x31>(even, next_even),
+            _mm256_permute2x128_si256::<0x31>(odd, next_odd),
+        ]
+    }
+}
+
+/// [`transpose`] in each half of the vectors.
+#[inline(always)]
+fn transpose_halves(_: Avx512, [a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
+    // SAFETY: the token proves that the CPU has AVX-512.
+    unsafe {
+        let (even, odd) = (_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b));
+        let (next_even, next_odd) = (_mm512_unpacklo_epi64(c, d), _mm512_unpackhi_epi64(c, d));
+        let low = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+        let high = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+        [
+            _mm512_permutex2var_epi64(even, low, next_even),
+            _mm512_permutex2var_epi64(odd, low, next_odd),
+            _mm512_permutex2var_epi64(even, high, next_even),
+            _mm512_permutex2var_epi64(odd, high, next_odd),
+        ]
+    }
+}
+
+/// Hides from the optimiser what it knows of a vector. Without this it regroups the sums of a product
+/// until they no longer fit the registers, and in loops it multiplies all 64 bits.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut a: __m256i) -> __m256i {
+    // SAFETY: the assembly is a comment.
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags));
+    }
+    a
+}
+
 impl Vector for Avx2 {
     const LANES: usize = 4;
-    const WIDTH: usize = double::WIDTH;
-    const BIAS: [u64; 2] = double::BIAS;
 
     type Word = __m256i;
 
     primitives! {
-        "avx2,fma,bmi1,bmi2";
+        "avx2,bmi1,bmi2";
         fn add(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi64(a, b) }
         fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi64(a, b) }
         fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
-        fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+        fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
         fn shl(a: __m256i, bits: usize) -> __m256i {
             _mm256_sllv_epi64(a, _mm256_set1_epi64x(bits as i64))
         }
         fn shr(a: __m256i, bits: usize) -> __m256i {
             _mm256_srlv_epi64(a, _mm256_set1_epi64x(bits as i64))
         }
-        fn carry(a: __m256i) -> __m256i {
-            // AVX2 has no signed shift of 64 bits, so move the value into the unsigned range.
-            let shifted = _mm256_srli_epi64::<51>(_mm256_add_epi64(a, _mm256_set1_epi64x(i64::MIN)));
-            _mm256_sub_epi64(shifted, _mm256_set1_epi64x(1 << (63 - 51)))
+        fn mul_add(columns: [__m256i; 2], a: __m256i, b: __m256i) -> [__m256i; 2] {
+            [opaque(_mm256_add_epi64(columns[0], _mm256_mul_epu32(opaque(a), b))), columns[1]]
         }
-        fn select(sign: __m256i, yes: __m256i, no: __m256i) -> __m256i {
-            let (yes, no) = (_mm256_castsi256_pd(yes), _mm256_castsi256_pd(no));
-            _mm256_castpd_si256(_mm256_blendv_pd(no, yes, _mm256_castsi256_pd(sign)))
-        }
-        fn factor(limb: __m256i) -> __m256i {
-            let unit = _mm256_set1_pd(double::UNIT);
-            _mm256_castpd_si256(_mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(limb), unit), unit))
-        }
-        fn mul_add(sums: [__m256i; 2], a: __m256i, b: __m256i) -> [__m256i; 2] {
-            let (a, b) = (_mm256_castsi256_pd(a), _mm256_castsi256_pd(b));
-            let high = _mm256_fmadd_pd(a, b, _mm256_set1_pd(double::HIGH));
-            let rest = _mm256_sub_pd(_mm256_set1_pd(double::HIGH + double::LOW), high);
-            let low = _mm256_fmadd_pd(a, b, rest);
-            [
-                _mm256_add_epi64(sums[0], _mm256_castpd_si256(low)),
-                _mm256_add_epi64(sums[1], _mm256_castpd_si256(high)),
-            ]
+    }
+
+    #[inline(always)]
+    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [__m256i; 4] {
+        let rows = [lane(0), lane(1), lane(2), lane(3)];
+        // SAFETY: any bits are valid in both types.
+        transpose(self, unsafe { transmute::<[[u64; 4]; 4], [__m256i; 4]>(rows) })
+    }
+
+    #[inline(always)]
+    fn visit_four(self, a: [__m256i; 4], mut lane: impl FnMut(usize, [u64; 4])) {
+        // SAFETY: any bits are valid in both types.
+        let rows = unsafe { transmute::<[__m256i; 4], [[u64; 4]; 4]>(transpose(self, a)) };
+        for (l, &row) in rows.iter().enumerate() {
+            lane(l, row);
         }
     }
 }
 
 impl Vector for Avx512 {
     const LANES: usize = 8;
-    const WIDTH: usize = 52;
-    const BIAS: [u64; 2] = [0; 2];
 
     type Word = __m512i;
 
@@ -109,24 +147,41 @@ impl Vector for Avx512 {
         fn add(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi64(a, b) }
         fn sub(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi64(a, b) }
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
-        fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
+        fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
         fn shl(a: __m512i, bits: usize) -> __m512i {
             _mm512_sllv_epi64(a, _mm512_set1_epi64(bits as i64))
         }
         fn shr(a: __m512i, bits: usize) -> __m512i {
             _mm512_srlv_epi64(a, _mm512_set1_epi64(bits as i64))
         }
-        fn carry(a: __m512i) -> __m512i { _mm512_srai_epi64::<52>(a) }
-        fn select(sign: __m512i, yes: __m512i, no: __m512i) -> __m512i {
-            _mm512_mask_blend_epi64(_mm512_movepi64_mask(sign), no, yes)
-        }
-        fn mul_add(sums: [__m512i; 2], a: __m512i, b: __m512i) -> [__m512i; 2] {
-            [_mm512_madd52lo_epu64(sums[0], a, b), _mm512_madd52hi_epu64(sums[1], a, b)]
+        fn mul_add(columns: [__m512i; 2], a: __m512i, b: __m512i) -> [__m512i; 2] {
+            [_mm512_madd52lo_epu64(columns[0], a, b), _mm512_madd52hi_epu64(columns[1], a, b)]
         }
     }
 
     #[inline(always)]
-    fn factor(self, limb: __m512i) -> __m512i {
-        limb
+    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [__m512i; 4] {
+        // SAFETY: any bits are valid in both types, and the token proves that the CPU has AVX-512.
+        unsafe {
+            let mut rows = [_mm512_setzero_si512(); 4];
+            for (l, row) in rows.iter_mut().enumerate() {
+                let [low, high] = transmute::<[[u64; 4]; 2], [__m256i; 2]>([lane(l), lane(l + 4)]);
+                *row = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high);
+            }
+            transpose_halves(self, rows)
+        }
+    }
+
+    #[inline(always)]
+    fn visit_four(self, a: [__m512i; 4], mut lane: impl FnMut(usize, [u64; 4])) {
+        for (l, &row) in transpose_halves(self, a).iter().enumerate() {
+            // SAFETY: any bits are valid in both types, and the token proves that the CPU has AVX-512.
+            let [low, high] = unsafe {
+                let halves = [_mm512_castsi512_si256(row), _mm512_extracti64x4_epi64::<1>(row)];
+                transmute::<[__m256i; 2], [[u64; 4]; 2]>(halves)
+            };
+            lane(l, low);
+            lane(l + 4, high);
+        }
     }
 }
