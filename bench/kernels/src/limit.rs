@@ -35,7 +35,6 @@ pub fn limb_product_ns(lanes: usize) -> f64 {
         }
         start.elapsed().as_nanos() as f64 / f64::from(TURNS * CHAINS)
     };
-    let mut samples: Vec<f64> = (0..101).map(sample).collect();
-    samples.sort_by(f64::total_cmp);
-    samples[50] * if lanes == 1 { 1.0 } else { 2.0 }
+    // The best sample, so that a busy moment cannot flatter the kernels.
+    (0..500).map(sample).fold(f64::INFINITY, f64::min) * if lanes == 1 { 1.0 } else { 2.0 }
 }

@@ -7,7 +7,7 @@ use super::montgomery::{Field, Unit, add, carry_through, product, reduce, square
 use super::schedule::schedule;
 use std::collections::HashMap;
 
-/// A function of two numbers.
+/// A function of two numbers, or of only the first.
 #[derive(Clone, Copy, Debug)]
 enum Step {
     /// From elements to an element.
@@ -21,8 +21,9 @@ enum Step {
     InnerMinus,
     /// From factors to columns.
     Product,
-    /// From the difference of two sets of columns to an element.
+    /// From columns, or from the difference of two sets of them, to an element.
     Reduce,
+    ReduceDifference,
     /// From an element to an element.
     Square,
     /// From the digits of a number below 2p to a factor.
@@ -37,7 +38,8 @@ impl Step {
             Self::Add | Self::Plus | Self::InnerPlus => add::<U>(g, x, y),
             Self::Sub | Self::Minus | Self::InnerMinus => U::subtract(g, f, x, y),
             Self::Product => product::<U>(g, f, [x, y], f.karatsuba),
-            Self::Reduce => reduce::<U>(g, f, x, y),
+            Self::Reduce => reduce::<U>(g, f, x, &[]),
+            Self::ReduceDifference => reduce::<U>(g, f, x, y),
             Self::Square => {
                 let columns = square::<U>(g, f, x);
                 reduce::<U>(g, f, &columns, &[])
@@ -119,9 +121,8 @@ impl Kernel {
         let imported = build(Step::FromDigits, &bounds([digit, Range(0, 2 * top + 1)], n));
         let inner = [build(Step::InnerPlus, &sum), build(Step::InnerMinus, &sum)];
         let columns = build(Step::Product, &hull(&[&sum, &imported, &inner[0], &inner[1]]));
-        // The columns of zero stand in where there is nothing to subtract.
-        assert!(columns.iter().all(|column| Range(0, 0).within(column.0)));
         check("a product", &build(Step::Reduce, &columns), &element);
+        check("a difference of products", &build(Step::ReduceDifference, &columns), &element);
         check("a square", &build(Step::Square, &element), &element);
         check("a sum", &build(Step::Add, &element), &element);
         check("a difference", &build(Step::Sub, &element), &element);
@@ -129,16 +130,14 @@ impl Kernel {
         check("an export", &build(Step::ToDigits, &element), &exported);
 
         kernel.sum = sum;
-        let zero: Vec<_> = columns.iter().map(|column| column.1).collect();
-        let zero = kernel.graph.table(&zero);
-        kernel.define::<U>(zero);
+        kernel.define::<U>();
         let calls = || kernel.entries.iter().flat_map(|entry| &entry.calls);
         kernel.routines.retain(|routine| calls().any(|(name, _)| *name == routine.name));
         kernel
     }
 
-    /// Lists the operations. `zero` holds the columns of 0.
-    fn define<U: Unit>(&mut self, zero: Place) {
+    /// Lists the operations.
+    fn define<U: Unit>(&mut self) {
         use Step::*;
         let n = self.field.limbs as u16;
         let parts = |space| [Place(space, 0), Place(space, n)];
@@ -149,7 +148,7 @@ impl Kernel {
         let change = r - self.field.p.bits().next_multiple_of(64) as i64;
         let [half, import, export] =
             [-1, change, -change].map(|power| self.graph.table(&self.field.scaling::<U>(power)));
-        let mul = |out, a, b| [(Product, [x, a, b]), (Reduce, [out, x, zero])];
+        let mul = |out, a, b| [(Product, [x, a, b]), (Reduce, [out, x, x])];
 
         self.entry("ADD", 1, &[(Add, [re, a0, b0])]);
         self.entry("SUB", 1, &[(Sub, [re, a0, b0])]);
@@ -169,8 +168,8 @@ impl Kernel {
             (Product, [x, s, b0]),
             (Product, [y, a1, t]),
             (Product, [z, a0, u]),
-            (Reduce, [re, x, y]),
-            (Reduce, [im, x, z]),
+            (ReduceDifference, [re, x, y]),
+            (ReduceDifference, [im, x, z]),
         ];
         let square2 = [
             (InnerPlus, [s, a0, a0]),
@@ -178,12 +177,12 @@ impl Kernel {
             (InnerMinus, [u, a0, a1]),
             (Product, [x, t, u]),
             (Product, [y, s, a1]),
-            (Reduce, [re, x, zero]),
-            (Reduce, [im, y, zero]),
+            (Reduce, [re, x, x]),
+            (Reduce, [im, y, y]),
         ];
         for (name, steps) in [("MUL2", &mul2[..]), ("SQUARE2", &square2)] {
             if self.field.fused {
-                self.fused::<U>(name, steps, zero);
+                self.fused::<U>(name, steps);
             } else {
                 self.entry(name, 2, steps);
             }
@@ -209,11 +208,11 @@ impl Kernel {
     }
 
     /// Makes an operation on lazy sums out of one routine that does all its steps.
-    fn fused<U: Unit>(&mut self, name: &'static str, steps: &[Call<Step>], zero: Place) {
-        let (sum, mut known) = (self.sum.clone(), HashMap::from([(zero, Vec::new())]));
+    fn fused<U: Unit>(&mut self, name: &'static str, steps: &[Call<Step>]) {
+        let (sum, mut known) = (self.sum.clone(), HashMap::<_, Vec<Value>>::new());
         let mut reductions = None;
         for &(step, [out, x, y]) in steps {
-            if let Step::Reduce = step {
+            if let Step::Reduce | Step::ReduceDifference = step {
                 // The two reductions share their blocks, so that each fills the other's pauses.
                 self.graph.rank = *reductions.get_or_insert(self.graph.rank);
             }
