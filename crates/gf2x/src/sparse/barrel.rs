@@ -1,35 +1,54 @@
 //! Rotation by a secret amount: a window into the polynomial written twice, moved by a barrel shifter.
 //!
-//! The amount has three parts: whole vectors, lanes and bits. Each bit of the first part costs one
-//! selection a vector; up to three of these stages share a pass over memory. A lane that will wrap
-//! round in its vector takes an offset one greater than the others, so that moving by lanes is one
-//! rotation inside each vector.
+//! Each bit of the amount above the width of a vector costs one selection a vector, and three such
+//! stages share a pass over memory. The coarse passes move the window by whole spans, and serve
+//! every amount in one span. The fine pass moves it by bits, vectors and words.
 
 use super::lanes::Lanes;
 use crate::Buffer;
-use core::ops::Range;
 
-/// How many stages the last pass has, and the most that any has.
-const FUSED: u32 = 3;
+/// The vectors in a span. The fine pass moves by up to seven, and a word that will wrap round in
+/// its vector takes one more than the others.
+const SPAN: usize = 7;
+
+/// The span that holds `amount`, where a vector has `width` words.
+#[inline(always)]
+pub(super) fn span_of(amount: u32, width: usize) -> u32 {
+    // A division by SPAN, exact for far more vectors than a barrel can have.
+    (amount >> (64 * width).ilog2()).wrapping_mul((1u32 << 16).div_ceil(SPAN as u32)) >> 16
+}
 
 /// Holds a polynomial of `R` bits, and writes out its rotations. With `R` known, the short loops
 /// unroll and no index needs a check, which halves the time.
 pub(super) struct Barrel<const R: usize> {
     /// The `R` bits twice over, then padding that the stages read and no result keeps.
     doubled: Buffer,
-    /// The passes write to these in turn.
-    passes: [Buffer; 2],
+    /// What the first coarse pass hands to the second.
+    between: Buffer,
+    /// What the coarse passes hand to the fine one.
+    window: Buffer,
 }
 
 impl<const R: usize> Barrel<R> {
     /// The words of a rotation.
     pub(super) const WORDS: usize = R.div_ceil(512) * 8;
-    /// How many words all the stages together can move it, at any width of vector.
-    const REACH: usize = (Self::WORDS + 8).next_power_of_two().next_multiple_of(8 << FUSED);
+    /// With the widest vectors: the stages can move the window by up to twice its length.
+    const DOUBLED: usize = 3 * Self::WORDS + 8 * (3 * SPAN + 1);
 
     pub(super) fn new() -> Self {
-        let passes = [(); 2].map(|()| Buffer::new(Self::WORDS + Self::REACH / 2));
-        Self { doubled: Buffer::new(Self::WORDS + Self::REACH), passes }
+        let [between, window] =
+            [8, 1].map(|spans| Buffer::new(Self::WORDS + 8 * (spans * SPAN + 1)));
+        Self { doubled: Buffer::new(Self::DOUBLED), between, window }
+    }
+
+    /// The vectors of `width` words in a rotation.
+    pub(super) const fn vectors(width: usize) -> usize {
+        R.div_ceil(64 * width)
+    }
+
+    /// How many spans the amounts below `R` fall into.
+    pub(super) const fn spans(width: usize) -> usize {
+        Self::vectors(width).div_ceil(SPAN)
     }
 
     /// Takes the polynomial to rotate, whose bits from `R` on are zero.
@@ -45,134 +64,151 @@ impl<const R: usize> Barrel<R> {
         self.doubled[start + words.len()] = spill(words[words.len() - 1]);
     }
 
-    /// Writes the rotation whose bit i is bit (i + `amount`) mod `R`, for an `amount` below `R`, to
-    /// `out`. Bits from `R` on are unspecified.
+    /// Moves the window to the span of `amount`, which is below `R`.
+    #[inline(always)]
+    pub(super) fn seek<const W: usize, L: Lanes<W>>(&mut self, lanes: L, amount: u32) {
+        const { assert!(Self::spans(W) <= 64, "two coarse passes cannot reach so far") };
+        let stages = Self::spans(W).next_power_of_two().ilog2().max(1);
+        let (span, len) = (lanes.splat(span_of(amount, W)), Self::vectors(W) + SPAN + 1);
+        let mut source = self.doubled[..Self::DOUBLED].as_chunks().0;
+        if stages > 3 {
+            let between = &mut self.between.as_chunks_mut().0[..len + 7 * SPAN];
+            Stages::new(lanes, span, 8, stages - 3).pass(source, 8 * SPAN, between);
+            source = between;
+        }
+        let window = &mut self.window.as_chunks_mut().0[..len];
+        Stages::new(lanes, span, 1, stages.min(3)).pass(source, SPAN, window);
+    }
+
+    /// Writes the rotation whose bit i is bit (i + `amount`) mod `R`. The window must be at the span
+    /// of `amount`. Bits from `R` on are unspecified.
     #[inline(always)]
     pub(super) fn rotate<const W: usize, L: Lanes<W>>(
-        &mut self,
+        &self,
         lanes: L,
         amount: u32,
         out: &mut [u64],
     ) {
-        let (whole_lanes, bits) = (amount / 32, amount % 32);
-        // Lane l moves by (whole_lanes + LANES − 1 − l) / LANES vectors, and !x is −1 − x.
-        let offsets = lanes.count_from((whole_lanes + L::LANES).wrapping_neg());
+        let passed = span_of(amount, W).wrapping_mul((SPAN * W) as u32);
+        let (words, bits) = ((amount / 64).wrapping_sub(passed), amount % 64);
+        // Lane l moves by (2·words + LANES − 1 − l) / LANES vectors, and !x is −1 − x.
+        let offsets = lanes.count_from((2 * words + L::LANES).wrapping_neg());
         let offsets = lanes.xor(offsets, lanes.splat(u32::MAX));
 
-        let [first, second] = &mut self.passes;
-        let source = self.doubled[..Self::WORDS + Self::REACH].as_chunks().0;
-        let source = Self::pass::<{ 2 * FUSED }, W, L>(lanes, offsets, source, first);
-        let source = Self::pass::<FUSED, W, L>(lanes, offsets, source, second);
-
-        let pass = Pass { lanes, source, masks: masks(lanes, offsets, 0), depth: FUSED, stride: 1 };
-        let mut column = pass.column(0);
-        let mut low = lanes.rotate(column.next(), whole_lanes);
-        for out in out[..Self::WORDS].as_chunks_mut().0 {
-            let high = lanes.rotate(column.next(), whole_lanes);
-            *out = lanes.store(lanes.shift_right(low, high, bits));
-            low = high;
+        let window = &self.window[..(Self::vectors(W) + SPAN + 1) * W];
+        let stages = Stages::new(lanes, offsets, L::LANES, 3);
+        let (low, high) = (window.as_chunks().0, window[1..].as_chunks().0);
+        let mut pass = FinePass { stages, low, high, words, bits };
+        for at in 0..SPAN {
+            pass.step(at);
         }
-    }
-
-    /// Runs the stages from `FIRST` up, as far as a pass goes and the amount has bits.
-    #[inline(always)]
-    fn pass<'a, const FIRST: u32, const W: usize, L: Lanes<W>>(
-        lanes: L,
-        offsets: L::Vector,
-        source: &'a [[u64; W]],
-        target: &'a mut [u64],
-    ) -> &'a [[u64; W]] {
-        const { assert!(Self::WORDS / W < 1 << (3 * FUSED), "three passes cannot reach so far") };
-        let (vectors, stride) = (Self::WORDS / W, 1 << FIRST);
-        let Some(highest) = (vectors / stride).checked_ilog2() else { return source };
-        let target = &mut target.as_chunks_mut().0[..vectors + stride];
-        let masks = masks(lanes, offsets, FIRST);
-        let pass = Pass { lanes, source, masks, depth: highest + 1, stride };
-        let (rows, longer) = (target.len() / stride, target.len() % stride);
-        pass.write(0..longer, rows + 1, target);
-        pass.write(longer..stride, rows, target);
-        target
-    }
-}
-
-/// The masks of the three stages from `first` up.
-#[inline(always)]
-fn masks<const W: usize, L: Lanes<W>>(lanes: L, offsets: L::Vector, first: u32) -> [L::Vector; 3] {
-    let mut masks = [offsets; 3];
-    for (mask, stage) in masks.iter_mut().zip(first..) {
-        let bit = lanes.splat(L::LANES << stage);
-        *mask = lanes.equal(lanes.and(offsets, bit), bit);
-    }
-    masks
-}
-
-/// Up to three stages, which move `source` by 4, 2 and 1 strides.
-struct Pass<'a, const W: usize, L: Lanes<W>> {
-    lanes: L,
-    source: &'a [[u64; W]],
-    masks: [L::Vector; 3],
-    /// How many stages run, from the shortest up.
-    depth: u32,
-    stride: usize,
-}
-
-impl<const W: usize, L: Lanes<W>> Pass<'_, W, L> {
-    #[inline(always)]
-    fn write(&self, columns: Range<usize>, rows: usize, target: &mut [[u64; W]]) {
-        for start in columns {
-            let mut column = self.column(start);
-            for row in 0..rows {
-                target[start + row * self.stride] = self.lanes.store(column.next());
+        // After four steps every register has its old job again, so none is copied.
+        let (fours, rest) = out.as_chunks_mut().0[..Self::vectors(W)].as_chunks_mut::<4>();
+        for (four, vectors) in fours.iter_mut().enumerate() {
+            for (i, vector) in vectors.iter_mut().enumerate() {
+                *vector = pass.step(SPAN + 4 * four + i);
             }
         }
-    }
-
-    #[inline(always)]
-    fn column(&self, at: usize) -> Column<'_, W, L> {
-        let first = self.by_four(at, 0);
-        if self.depth < 2 {
-            return Column { pass: self, at, by_four: [first; 2], by_two: first };
+        for (i, vector) in rest.iter_mut().enumerate() {
+            *vector = pass.step(SPAN + 4 * fours.len() + i);
         }
-        let by_four = [self.by_four(at, 1), self.by_four(at, 2)];
-        let by_two = self.lanes.select(self.masks[1], by_four[1], first);
-        Column { pass: self, at, by_four, by_two }
-    }
-
-    /// What the longest stage gives, `ahead` strides past `at`.
-    #[inline(always)]
-    fn by_four(&self, at: usize, ahead: usize) -> L::Vector {
-        let near = self.lanes.load(&self.source[at + ahead * self.stride]);
-        if self.depth < 3 {
-            return near;
-        }
-        let far = self.lanes.load(&self.source[at + (ahead + 4) * self.stride]);
-        self.lanes.select(self.masks[2], far, near)
     }
 }
 
-/// The results of a pass, one stride apart. What one stage hands to the next stays in registers.
-struct Column<'a, const W: usize, L: Lanes<W>> {
-    pass: &'a Pass<'a, W, L>,
-    /// The index of the next result.
-    at: usize,
-    /// What the longest stage gave, one and two strides past `at`.
-    by_four: [L::Vector; 2],
-    /// What the middle stage gave at `at`.
-    by_two: L::Vector,
+struct FinePass<'a, const W: usize, L: Lanes<W>> {
+    stages: Stages<W, L>,
+    /// The window, and the window from its second word on.
+    low: &'a [[u64; W]],
+    high: &'a [[u64; W]],
+    words: u32,
+    bits: u32,
 }
 
-impl<const W: usize, L: Lanes<W>> Column<'_, W, L> {
+impl<const W: usize, L: Lanes<W>> FinePass<'_, W, L> {
+    /// Takes in vector `at` of the window, and gives vector `at` − `SPAN` of the rotation.
     #[inline(always)]
-    fn next(&mut self) -> L::Vector {
-        let &Pass { lanes, masks, depth, stride, .. } = self.pass;
-        let by_two = if depth < 2 {
-            self.pass.by_four(self.at, 1)
-        } else {
-            let ([near, middle], far) = (self.by_four, self.pass.by_four(self.at, 3));
-            self.by_four = [middle, far];
-            lanes.select(masks[1], far, near)
-        };
-        self.at += stride;
-        lanes.select(masks[0], by_two, core::mem::replace(&mut self.by_two, by_two))
+    fn step(&mut self, at: usize) -> [u64; W] {
+        let lanes = self.stages.lanes;
+        let (low, high) = (lanes.load(&self.low[at]), lanes.load(&self.high[at]));
+        let moved = self.stages.push(lanes.shift_right(low, high, self.bits));
+        lanes.store(lanes.rotate(moved, self.words))
     }
+}
+
+/// Up to three stages in registers. Vectors stream through them, and each lane of output i is that
+/// of input i + its offset.
+#[derive(Clone, Copy)]
+struct Stages<const W: usize, L: Lanes<W>> {
+    lanes: L,
+    depth: u32,
+    masks: [L::Vector; 3],
+    /// The latest inputs of the stages that move by 1, 2 and 4, oldest first.
+    one: [L::Vector; 1],
+    two: [L::Vector; 2],
+    four: [L::Vector; 4],
+}
+
+impl<const W: usize, L: Lanes<W>> Stages<W, L> {
+    /// Stages that follow `depth` bits of `offsets`, of which the lowest has the value `unit`.
+    #[inline(always)]
+    fn new(lanes: L, offsets: L::Vector, unit: u32, depth: u32) -> Self {
+        let zero = lanes.splat(0);
+        let mut masks = [zero; 3];
+        for (stage, mask) in masks.iter_mut().enumerate() {
+            let bit = lanes.splat(unit << stage);
+            *mask = lanes.equal(lanes.and(offsets, bit), bit);
+        }
+        Self { lanes, depth, masks, one: [zero], two: [zero; 2], four: [zero; 4] }
+    }
+
+    /// Takes input i + 2^depth − 1, and gives output i.
+    #[inline(always)]
+    fn push(&mut self, mut vector: L::Vector) -> L::Vector {
+        if self.depth > 2 {
+            vector = self.lanes.select(self.masks[2], vector, delay(&mut self.four, vector));
+        }
+        if self.depth > 1 {
+            vector = self.lanes.select(self.masks[1], vector, delay(&mut self.two, vector));
+        }
+        self.lanes.select(self.masks[0], vector, delay(&mut self.one, vector))
+    }
+
+    /// Moves `source` by whole strides.
+    #[inline(always)]
+    fn pass(self, source: &[[u64; W]], stride: usize, target: &mut [[u64; W]]) {
+        let (rows, longer) = (target.len() / stride, target.len() % stride);
+        for column in 0..longer {
+            self.column(source, column, stride, rows + 1, target);
+        }
+        for column in longer..stride {
+            self.column(source, column, stride, rows, target);
+        }
+    }
+
+    #[inline(always)]
+    fn column(
+        mut self,
+        source: &[[u64; W]],
+        first: usize,
+        stride: usize,
+        rows: usize,
+        target: &mut [[u64; W]],
+    ) {
+        let ahead = (1 << self.depth) - 1;
+        for row in 0..ahead {
+            self.push(self.lanes.load(&source[first + row * stride]));
+        }
+        for row in 0..rows {
+            let vector = self.push(self.lanes.load(&source[first + (ahead + row) * stride]));
+            target[first + row * stride] = self.lanes.store(vector);
+        }
+    }
+}
+
+/// Puts `newest` at the end of the queue, and returns what falls out at the front.
+#[inline(always)]
+fn delay<V: Copy, const N: usize>(queue: &mut [V; N], newest: V) -> V {
+    let oldest = queue[0];
+    *queue = core::array::from_fn(|i| *queue.get(i + 1).unwrap_or(&newest));
+    oldest
 }

@@ -2,18 +2,23 @@
 
 use super::barrel::Barrel;
 use super::lanes::{Kernel, Lanes, dispatch};
+use super::schedule::{arrange, shares_span};
 use crate::Buffer;
+use alloc::vec::Vec;
 use pqinv_cpu::{Engine, Mask};
+use zeroize::Zeroizing;
 
 /// The bits of one count.
 const PLANES: usize = 8;
 /// How many rotations one carry-save tree adds.
 const ROWS: usize = 8;
 
-/// For a syndrome s of `R` bits and a list of positions, finds for every i how many positions p have
-/// bit (i + p) mod `R` of s set. Only the length of the list is public. `R` is below 65,000.
+/// For a syndrome s of `R` bits and each of two lists of positions, finds for every i how many
+/// positions p have bit (i + p) mod `R` of s set. Only the lengths of the lists are public.
 pub struct Counter<const R: usize> {
     engine: Engine,
+    /// In the order that the engine's width of vector needs.
+    lists: [Zeroizing<Vec<u32>>; 2],
     syndrome: Barrel<R>,
     /// `ROWS` rotations that wait to be added.
     rows: Buffer,
@@ -24,10 +29,19 @@ pub struct Counter<const R: usize> {
 impl<const R: usize> Counter<R> {
     const WORDS: usize = Barrel::<R>::WORDS;
 
-    /// A counter whose syndrome is zero.
-    pub fn new(engine: Engine) -> Self {
-        let (rows, counts) = (Buffer::new(ROWS * Self::WORDS), Buffer::new(PLANES * Self::WORDS));
-        Self { engine, syndrome: Barrel::new(), rows, counts }
+    /// A counter for two lists of positions below `R`.
+    ///
+    /// # Panics
+    /// If a list has more than 255.
+    pub fn new(engine: Engine, lists: [&[u32]; 2]) -> Self {
+        let lists = lists.map(|list| {
+            assert!(list.len() < 1 << PLANES, "too many positions for the counters");
+            let mut list = Zeroizing::new(list.to_vec());
+            dispatch(engine, Arrange(&mut list));
+            list
+        });
+        let [rows, counts] = [ROWS, PLANES].map(|count| Buffer::new(count * Self::WORDS));
+        Self { engine, lists, syndrome: Barrel::new(), rows, counts }
     }
 
     /// Takes the syndrome for later counts. Its bits from `R` on must be zero.
@@ -35,14 +49,10 @@ impl<const R: usize> Counter<R> {
         self.syndrome.load(syndrome);
     }
 
-    /// Counts afresh for `positions`, each below `R`.
-    ///
-    /// # Panics
-    /// If there are more than 255 of them.
-    pub fn count(&mut self, positions: &[u32]) {
-        assert!(positions.len() < 1 << PLANES, "too many positions for the counters");
+    /// Counts afresh for list 0 or 1.
+    pub fn count(&mut self, list: usize) {
         self.counts.fill(0);
-        dispatch(self.engine, Count { counter: self, positions });
+        dispatch(self.engine, Count { counter: self, list });
     }
 
     /// Sets the bits of `out` whose count is at least `threshold`, and clears the others.
@@ -59,20 +69,33 @@ impl<const R: usize> Counter<R> {
     }
 }
 
+struct Arrange<'a>(&'a mut [u32]);
+
+impl Kernel for Arrange<'_> {
+    #[inline(always)]
+    fn run<const W: usize, L: Lanes<W>>(self, _: L) {
+        arrange(self.0, W);
+    }
+}
+
 struct Count<'a, const R: usize> {
     counter: &'a mut Counter<R>,
-    positions: &'a [u32],
+    list: usize,
 }
 
 impl<const R: usize> Kernel for Count<'_, R> {
     #[inline(always)]
     fn run<const W: usize, L: Lanes<W>>(self, lanes: L) {
-        let Counter { syndrome, rows, counts, .. } = self.counter;
-        let words = Counter::<R>::WORDS;
+        let Counter { lists, syndrome, rows, counts, .. } = self.counter;
+        let (positions, words) = (&lists[self.list], Counter::<R>::WORDS);
         let rows = &mut rows[..ROWS * words];
-        let counts = counts[..PLANES * words].as_chunks_mut::<W>().0.as_chunks_mut::<PLANES>().0;
-        for group in self.positions.chunks(ROWS) {
-            for (row, &position) in rows.chunks_exact_mut(words).zip(group) {
+        let counts = counts.as_chunks_mut::<W>().0.as_chunks_mut::<PLANES>().0;
+        let counts = &mut counts[..Barrel::<R>::vectors(W)];
+        for (first, group) in (0..).step_by(ROWS).zip(positions.chunks(ROWS)) {
+            for ((slot, &position), row) in (first..).zip(group).zip(rows.chunks_exact_mut(words)) {
+                if !shares_span(slot, positions.len(), Barrel::<R>::spans(W)) {
+                    syndrome.seek(lanes, position);
+                }
                 syndrome.rotate(lanes, position, row);
             }
             rows[group.len() * words..].fill(0);

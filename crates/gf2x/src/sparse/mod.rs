@@ -5,6 +5,7 @@ mod barrel;
 mod counter;
 mod lanes;
 mod positions;
+mod schedule;
 
 pub use counter::Counter;
 pub use positions::{make_distinct, positions_of, set_bits, weight};

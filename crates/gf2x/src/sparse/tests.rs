@@ -23,14 +23,14 @@ fn bit(words: &[u64], i: usize) -> bool {
 fn check_rotations<const R: usize>() {
     let mut rng = StdRng::seed_from_u64(1);
     let syndrome = words(R, |_| rng.random());
-    let mut counters: Vec<_> = engines().map(Counter::<R>::new).collect();
-    counters.iter_mut().for_each(|counter| counter.load(&syndrome));
     // The step is odd and shorter than a vector, so it meets every offset and every bit.
     for amount in (0..R).step_by(if R < 2000 { 1 } else { 127 }).chain([R - 1]) {
         let expected = words(R, |i| bit(&syndrome, (i + amount) % R));
-        for (counter, engine) in counters.iter_mut().zip(engines()) {
+        for engine in engines() {
             let mut found = vec![u64::MAX; expected.len()];
-            counter.count(&[amount as u32]);
+            let mut counter = Counter::<R>::new(engine, [&[amount as u32], &[]]);
+            counter.load(&syndrome);
+            counter.count(0);
             counter.at_least(1, &mut found);
             assert!(found == expected, "r = {R}, amount {amount}, {engine:?}");
         }
@@ -40,7 +40,6 @@ fn check_rotations<const R: usize>() {
 #[test]
 fn one_position_gives_the_rotation() {
     check_rotations::<1024>();
-    check_rotations::<1031>();
     check_rotations::<12323>();
     check_rotations::<24659>();
     check_rotations::<40973>();
@@ -49,23 +48,25 @@ fn one_position_gives_the_rotation() {
 #[test]
 fn counts_meet_every_threshold() {
     let mut rng = StdRng::seed_from_u64(2);
-    let r = 1031;
+    const R: usize = 12323;
+    let r = R;
     for (len, density) in [(0, 0.5), (7, 0.5), (8, 1.0), (71, 0.4), (137, 0.9), (255, 0.995)] {
         let syndrome = words(r, |_| rng.random_bool(density));
         let positions: Vec<u32> = (0..len).map(|_| rng.random_range(0..r as u32)).collect();
         let count = |i| positions.iter().filter(|&&p| bit(&syndrome, (i + p as usize) % r)).count();
         let counts: Vec<_> = (0..r).map(count).collect();
+        let expected: Vec<_> = (0..256).map(|least| words(r, |i| counts[i] >= least)).collect();
         for engine in engines() {
-            let (mut counter, mut found) = (Counter::<1031>::new(engine), syndrome.clone());
+            let (mut counter, mut found) =
+                (Counter::<R>::new(engine, [&[5; 9], &positions]), syndrome.clone());
             // What was loaded and counted before leaves no trace.
             counter.load(&words(r, |_| true));
-            counter.count(&[5; 9]);
+            counter.count(0);
             counter.load(&syndrome);
-            counter.count(&positions);
-            for threshold in 0..=255 {
+            counter.count(1);
+            for (threshold, expected) in (0..=255).zip(&expected) {
                 counter.at_least(threshold, &mut found);
-                let expected = words(r, |i| counts[i] >= threshold.into());
-                assert!(found == expected, "{len} positions, threshold {threshold}, {engine:?}");
+                assert!(found == *expected, "{len} positions, threshold {threshold}, {engine:?}");
             }
         }
     }

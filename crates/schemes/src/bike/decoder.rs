@@ -56,7 +56,7 @@ impl<'a, const R: usize> Decoder<'a, R> {
     fn new(ring: &'a Ring, blocks: &'a [Sparse; 2], c0: &Poly) -> Self {
         let (mut syndrome, mut scratch) = (ring.zero(), ring.scratch());
         ring.mul_into(&mut syndrome, c0, &blocks[0].dense, &mut scratch);
-        let mut counter = Counter::new(ring.engine());
+        let mut counter = Counter::new(ring.engine(), blocks.each_ref().map(|h| &h.positions[..]));
         counter.load(syndrome.words());
         let (error, flips) = (zeros(ring), zeros(ring));
         Self { ring, blocks, error, flips, syndrome, counter, product: ring.zero(), scratch }
@@ -66,7 +66,7 @@ impl<'a, const R: usize> Decoder<'a, R> {
     /// threshold and that `choose` then leaves set.
     fn pass(&mut self, threshold: u8, mut choose: impl FnMut(usize, &Counter<R>, &mut Poly)) {
         for (half, flips) in self.flips.iter_mut().enumerate() {
-            self.counter.count(&self.blocks[half].positions);
+            self.counter.count(half);
             self.counter.at_least(threshold, flips.words_mut());
             choose(half, &self.counter, flips);
             self.error[half] ^= &*flips;

@@ -25,9 +25,9 @@ pub(super) trait Lanes<const W: usize>: Copy {
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Lane by lane, under a mask from [`Self::equal`].
     fn select(self, mask: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
-    /// Lane l of the result is lane (l + `lanes`) mod `LANES`.
-    fn rotate(self, vector: Self::Vector, lanes: u32) -> Self::Vector;
-    /// The low half of the long number `high`:`low`, shifted right by `bits`, which is below 32.
+    /// Word i of the result is word (i + `words`) mod `W`.
+    fn rotate(self, vector: Self::Vector, words: u32) -> Self::Vector;
+    /// Word by word, the low half of `high`:`low` shifted right by `bits`, which is below 64.
     fn shift_right(self, low: Self::Vector, high: Self::Vector, bits: u32) -> Self::Vector;
 
     /// The sum and the carry of three bits, at every bit.
@@ -95,7 +95,7 @@ mod tests {
         let [sum, carry] = lanes.full_add(a, b, c);
         let bit = lanes.splat(1);
         let mask = lanes.equal(lanes.and(a, bit), lanes.and(b, bit));
-        let moved = [lanes.rotate(a, n), lanes.shift_right(a, b, n % 32)];
+        let moved = [lanes.rotate(a, n), lanes.shift_right(a, b, n % 64)];
         let (and, xor, add) = (lanes.and(a, b), lanes.xor(a, b), lanes.add(a, b));
         let (chosen, counted) = (lanes.select(mask, b, c), lanes.count_from(n));
         [and, xor, add, mask, lanes.equal(a, b), chosen, counted, sum, carry, moved[0], moved[1]]

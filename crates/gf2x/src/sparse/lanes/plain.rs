@@ -59,10 +59,9 @@ impl<const W: usize> Lanes<W> for Plain<W> {
     }
 
     #[inline(always)]
-    fn rotate(self, vector: [u64; W], lanes: u32) -> [u64; W] {
-        let mut vector = self.shift_right(vector, vector, 32 * (lanes % 2));
+    fn rotate(self, mut vector: [u64; W], words: u32) -> [u64; W] {
         for bit in 0..W.ilog2() {
-            let mask = [Mask::from_bit((lanes >> (bit + 1)).into()).word(); W];
+            let mask = [Mask::from_bit((words >> bit).into()).word(); W];
             vector = self.select(mask, from_fn(|i| vector[(i + (1 << bit)) % W]), vector);
         }
         vector
@@ -70,6 +69,6 @@ impl<const W: usize> Lanes<W> for Plain<W> {
 
     #[inline(always)]
     fn shift_right(self, low: [u64; W], high: [u64; W], bits: u32) -> [u64; W] {
-        from_fn(|i| low[i] >> bits | *low.get(i + 1).unwrap_or(&high[0]) << 1 << (63 - bits))
+        from_fn(|i| low[i] >> bits | high[i] << 1 << (63 - bits))
     }
 }

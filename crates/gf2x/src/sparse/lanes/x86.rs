@@ -50,13 +50,12 @@ impl Lanes<4> for Avx2 {
         fn select(self, mask: __m256i, yes: __m256i, no: __m256i) -> __m256i {
             _mm256_blendv_epi8(no, yes, mask)
         }
-        fn rotate(self, vector: __m256i, lanes: u32) -> __m256i {
-            _mm256_permutevar8x32_epi32(vector, self.count_from(lanes))
+        fn rotate(self, vector: __m256i, words: u32) -> __m256i {
+            _mm256_permutevar8x32_epi32(vector, self.count_from(2 * words))
         }
         fn shift_right(self, low: __m256i, high: __m256i, bits: u32) -> __m256i {
-            let next = _mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(low, high), low);
-            let kept = _mm256_srlv_epi32(low, self.splat(bits));
-            _mm256_or_si256(kept, _mm256_sllv_epi32(next, self.splat(32 - bits)))
+            let kept = _mm256_srlv_epi64(low, _mm256_set1_epi64x(bits.into()));
+            _mm256_or_si256(kept, _mm256_sllv_epi64(high, _mm256_set1_epi64x((64 - bits).into())))
         }
     }
 }
@@ -79,11 +78,11 @@ impl Lanes<8> for Avx512 {
         fn select(self, mask: __m512i, yes: __m512i, no: __m512i) -> __m512i {
             _mm512_ternarylogic_epi32::<0xca>(mask, yes, no)
         }
-        fn rotate(self, vector: __m512i, lanes: u32) -> __m512i {
-            _mm512_permutexvar_epi32(self.count_from(lanes), vector)
+        fn rotate(self, vector: __m512i, words: u32) -> __m512i {
+            _mm512_permutexvar_epi32(self.count_from(2 * words), vector)
         }
         fn shift_right(self, low: __m512i, high: __m512i, bits: u32) -> __m512i {
-            _mm512_shrdv_epi32(low, _mm512_alignr_epi32::<1>(high, low), self.splat(bits))
+            _mm512_shrdv_epi64(low, high, _mm512_set1_epi64(bits.into()))
         }
         fn full_add(self, a: __m512i, b: __m512i, c: __m512i) -> [__m512i; 2] {
             [_mm512_ternarylogic_epi32::<0x96>(a, b, c), _mm512_ternarylogic_epi32::<0xe8>(a, b, c)]
