@@ -20,6 +20,11 @@ pub trait Kernel: Base {
     /// Lane `l` takes the integer that starts at `values[l·stride]`, or past the end, 1.
     fn load(&self, values: &[u64], stride: usize) -> Self::Element;
 
+    /// `out = load(values, stride)`. A kernel with large elements can save a copy here.
+    fn load_into(&self, out: &mut Self::Element, values: &[u64], stride: usize) {
+        *out = self.load(values, stride);
+    }
+
     /// The reverse of `load`. Lanes past the end are dropped.
     fn store(&self, element: &Self::Element, values: &mut [u64], stride: usize);
 }
@@ -47,7 +52,7 @@ fn invert_block<K: Kernel>(
     let (elements, scratch) = room.split_at_mut(values.len().div_ceil(group) * degree);
     for (parts, values) in elements.chunks_mut(degree).zip(values.chunks(group)) {
         for (i, part) in parts.iter_mut().enumerate() {
-            *part = kernel.load(&values[i * job.modulus.len()..], stride);
+            kernel.load_into(part, &values[i * job.modulus.len()..], stride);
         }
     }
 

@@ -61,16 +61,22 @@ impl Job<'_> {
     }
 
     /// Deals the elements out to threads.
-    fn run(&self, values: &mut [u64], non_unit: NonUnit) -> Vec<bool> {
-        let count = values.len() / self.stride();
-        let mut inverted = vec![false; count];
+    fn run(&self, mut values: &mut [u64], non_unit: NonUnit) -> Vec<bool> {
+        let stride = self.stride();
+        let mut inverted = vec![false; values.len() / stride];
         // A span is worth about twenty inversions at least, which pays for waking a thread.
-        let least = if self.batching == Batching::Single { 20 } else { 16_384 / self.stride() };
-        let threads = if count < 2 * least { 1 } else { self.engine.threads() };
-        let spans = if threads == 1 { 1 } else { (count / least).min(4 * threads) };
-        let span = count.div_ceil(spans).max(1);
-        let work = values.chunks_mut(span * self.stride()).zip(inverted.chunks_mut(span));
-        self.engine.for_each(work, |(values, inverted)| self.run_span(values, inverted, non_unit));
+        let least = if self.batching == Batching::Single { 20 } else { 16_384 / stride };
+        let threads = if inverted.len() < 2 * least { 1 } else { self.engine.threads() };
+        // Spans shrink as the work runs out, so that the threads finish together.
+        let mut rest = &mut inverted[..];
+        let spans = core::iter::from_fn(|| {
+            let whole = threads == 1 || rest.len() < 2 * least;
+            let len = if whole { rest.len() } else { least.max(rest.len() / (2 * threads)) };
+            let span = values.split_off_mut(..len * stride).zip(rest.split_off_mut(..len));
+            span.filter(|_| len > 0)
+        });
+        let engine = self.engine.with_threads(threads);
+        engine.for_each(spans, |(values, inverted)| self.run_span(values, inverted, non_unit));
         inverted
     }
 
@@ -90,7 +96,7 @@ impl Job<'_> {
         if lanes::with_inverter(self, block, &mut sift).is_some() {
             return;
         }
-        scalar::with_kernel!(self.modulus, kernel => {
+        scalar::with_kernel!(self, kernel => {
             blocks::with_inverter(&kernel, self, block, &mut sift);
         });
     }
@@ -101,7 +107,7 @@ impl Job<'_> {
         let inverse = &mut room[..value.len()];
         inverse.copy_from_slice(value);
         let unit = method::invert(self.method, inverse, self.modulus, |x| {
-            scalar::with_kernel!(self.modulus, kernel => kernel.fermat(x));
+            scalar::with_kernel!(self, kernel => kernel.fermat(x));
         });
         limbs::copy_if(unit, value, inverse);
         inverse.iter_mut().zeroize();

@@ -8,8 +8,8 @@ use crate::{batch, fermat, limbs};
 use alloc::vec::Vec;
 
 /// Multiplies `value` by `factor` `count` times over, by Montgomery's product.
-pub fn products(modulus: &[u64], value: &mut [u64], factor: &[u64], count: usize) {
-    with_kernel!(modulus, kernel => {
+pub fn products(job: &Job<'_>, value: &mut [u64], factor: &[u64], count: usize) {
+    with_kernel!(job, kernel => {
         let factor = kernel.load(factor, 0);
         let product = (0..count).fold(kernel.load(value, 0), |x, _| kernel.mul(&x, &factor));
         kernel.store(&product, value, 0);
@@ -31,7 +31,7 @@ pub enum Step {
 
 /// Inverts elements of Fp2, none of them zero, for the prime and by the method of `job`.
 pub fn invert(job: &Job<'_>, step: Step, values: &mut [u64]) -> Option<()> {
-    with_kernel!(job.modulus, kernel => invert_on(&kernel, job, step, values))
+    with_kernel!(job, kernel => invert_on(&kernel, job, step, values))
 }
 
 fn invert_on<K: Kernel<Element = [u64; N]>, const N: usize>(

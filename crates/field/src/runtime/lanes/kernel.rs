@@ -310,9 +310,15 @@ impl<V: Vector, const W: usize, const N: usize> Kernel for Lanes<V, W, N> {
     const LANES: usize = V::LANES;
 
     fn load(&self, values: &[u64], stride: usize) -> Self::Element {
+        let mut out = [self.zero(); N];
+        self.load_into(&mut out, values, stride);
+        out
+    }
+
+    fn load_into(&self, out: &mut Self::Element, values: &[u64], stride: usize) {
         let v = self.vector;
         enter!(v, {
-            let (mut words, mut out) = ([self.zero(); N], [self.zero(); N]);
+            let mut words = [self.zero(); N];
             let full = values.len() >= (V::LANES - 1) * stride + self.words;
             let fours = if full { self.words / 4 } else { 0 };
             for (j, four) in words[..self.span()].as_chunks_mut().0.iter_mut().enumerate() {
@@ -331,8 +337,7 @@ impl<V: Vector, const W: usize, const N: usize> Kernel for Lanes<V, W, N> {
                 }
                 *limb = self.low(bits);
             }
-            out
-        })
+        });
     }
 
     fn store(&self, element: &Self::Element, values: &mut [u64], stride: usize) {

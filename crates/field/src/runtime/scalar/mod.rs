@@ -1,26 +1,31 @@
 //! Montgomery arithmetic on one element, in 64-bit limbs.
 
+#[cfg(target_arch = "x86_64")]
+mod adx;
+
 use super::blocks::Kernel;
 use crate::limbs::{self, adc, mac};
 use crate::ring::{Base, Ring};
+use pqinv_cpu::{Engine, token::Adx};
 
-/// Runs `$body` with the smallest kernel that holds `$modulus`.
+/// Runs `$body` with the smallest kernel that holds the modulus of `$job`.
 macro_rules! with_kernel {
-    ($modulus:expr, $kernel:ident => $body:expr) => {
-        $crate::runtime::scalar::with_kernel!($modulus, $kernel => $body, 1 2 4 6 8 16 32)
+    ($job:expr, $kernel:ident => $body:expr) => {
+        $crate::runtime::scalar::with_kernel!($job, $kernel => $body, 1 2 4 6 8 16 32)
     };
-    ($modulus:expr, $kernel:ident => $body:expr, $($room:literal)*) => {
-        match $modulus.len() {
+    ($job:expr, $kernel:ident => $body:expr, $($room:literal)*) => {{
+        use $crate::{MAX_LIMBS, runtime::scalar::Scalar};
+        match $job.modulus.len() {
             $(len if len <= $room => {
-                let $kernel = $crate::runtime::scalar::Scalar::<$room>::new($modulus);
+                let $kernel = Scalar::<$room>::new($job.modulus).on($job.engine);
                 $body
             })*
             _ => {
-                let $kernel = $crate::runtime::scalar::Scalar::<{ $crate::MAX_LIMBS }>::new($modulus);
+                let $kernel = Scalar::<MAX_LIMBS>::new($job.modulus).on($job.engine);
                 $body
             }
         }
-    };
+    }};
 }
 pub(super) use with_kernel;
 
@@ -34,20 +39,27 @@ pub struct Scalar<const N: usize> {
     /// The limbs of the modulus as it was given.
     limbs: usize,
     neg_inverse: u64,
+    adx: Option<Adx>,
 }
 
 impl<const N: usize> Scalar<N> {
     pub const fn new(modulus: &[u64]) -> Self {
         let mut padded = [0; N];
         padded.split_at_mut(modulus.len()).0.copy_from_slice(modulus);
-        Self { modulus: padded, limbs: modulus.len(), neg_inverse: limbs::neg_inverse(modulus[0]) }
+        let neg_inverse = limbs::neg_inverse(modulus[0]);
+        Self { modulus: padded, limbs: modulus.len(), neg_inverse, adx: None }
+    }
+
+    /// The same kernel, with the engine's instructions. Its `R` may differ.
+    pub fn on(self, engine: Engine) -> Self {
+        Self { adx: Adx::of(engine), ..self }
     }
 
     pub const fn modulus(&self) -> &[u64] {
         self.modulus.split_at(self.limbs).0
     }
 
-    /// The limbs that take part: `R` is `2^(64·len)`.
+    /// The limbs that take part.
     #[inline(always)]
     fn len(&self) -> usize {
         if N <= UNROLLED { N } else { self.limbs.min(N) }
@@ -68,6 +80,10 @@ impl<const N: usize> Ring for Scalar<N> {
     #[inline(never)]
     fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         let (len, m) = (self.len(), &self.modulus);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = self.adx.filter(|_| N >= 8) {
+            return adx::mul(token, a, b, &m[..len.next_multiple_of(adx::STEP)], self.neg_inverse);
+        }
         let (mut t, mut top) = ([0; N], false);
         for &a in &a[..len] {
             let (low, mut carry) = mac(t[0], a, b[0], 0);
