@@ -9,8 +9,9 @@ use crate::montgomery::{Curve, Point, y_squared};
 use crate::{Basis, Curves, Degree, Element, Fault, Scalar, Subgroup};
 use alloc::vec::Vec;
 
-/// The candidates are x = n + i for n from 1 to this. A supersingular curve runs out of them with
-/// a chance of about (7/8)^1024 < 2^−196.
+/// The candidates are x = n + n³·i for n from 1 to this. A supersingular curve runs out of them
+/// with a chance of about (7/8)^1024 < 2^−196. They must not lie on a line: for some A, every
+/// x + A would then be real or imaginary, and so a square.
 const CANDIDATES: u64 = 1024;
 
 /// A curve with its canonical basis.
@@ -34,7 +35,7 @@ impl Frame {
 fn next_vartime(any: &Value, tried: &mut u64, test: impl Fn(&Value) -> bool) -> Option<Value> {
     while *tried < CANDIDATES {
         *tried += 1;
-        let x = any.integer(*tried).add(&any.one().mul_i());
+        let x = any.integer(*tried).add(&any.integer(tried.pow(3)).mul_i());
         if test(&x) {
             return Some(x);
         }
