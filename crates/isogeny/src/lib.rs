@@ -27,6 +27,8 @@ mod sike_bases;
 
 mod strategy;
 mod table;
+#[cfg(test)]
+mod tests;
 mod torsion;
 mod validate;
 mod walks;

@@ -1,1 +1,332 @@
+//! One test, at least, for each rule of docs/security.md.
 
+use super::proof::{self, Draft};
+use super::square::{self, Opened};
+use super::*;
+use crate::{Context, Digest, Error, Fault, subgroups};
+use alloc::{collections::BTreeSet, vec, vec::Vec};
+use pqinv_cpu::Engine;
+use pqinv_isogeny::{Degree, Element, Finish, Frame, Start, Subgroup, Walks};
+use rand::{SeedableRng, rngs::StdRng};
+
+const TOY: Prime = Prime::Toy431;
+const FULL: Prime = Prime::P434;
+
+fn cx() -> Context<'static> {
+    Context::new(Engine::new())
+}
+
+fn key(prime: Prime, seed: u64) -> SecretKey {
+    SecretKey::generate(cx(), prime, &mut StdRng::seed_from_u64(seed))
+}
+
+fn sign(key: &SecretKey, count: usize) -> Vec<Vec<u8>> {
+    key.sign(cx(), &vec![Digest::of(b""); count], &mut StdRng::seed_from_u64(0))
+}
+
+fn verify(key: &PublicKey, signature: &[u8]) -> Result<(), Error> {
+    key.verify_vartime(cx(), &[(&Digest::of(b""), signature)]).remove(0)
+}
+
+fn opened(key: &SecretKey, signature: &[u8]) -> Vec<Opened> {
+    proof::parse(&key.public, &Digest::of(b""), signature)
+        .unwrap()
+        .responses
+        .iter()
+        .map(|r| r.opened)
+        .collect()
+}
+
+fn index(prime: Prime, degree: Degree, subgroup: &Subgroup) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    prime.torsion(degree).write_subgroup(subgroup, &mut bytes);
+    bytes
+}
+
+fn same(a: &Element, b: &Element) -> bool {
+    a.equals(b).declassify()
+}
+
+fn chi_squared(counts: &[usize]) -> f64 {
+    let mean = counts.iter().sum::<usize>() as f64 / counts.len() as f64;
+    counts.iter().map(|&count| (count as f64 - mean) * (count as f64 - mean) / mean).sum()
+}
+
+/// Where the first response of a side starts.
+fn offset(signature: &[u8], side: Side) -> usize {
+    let sides = proof::sides(FULL, &signature[32..64]);
+    64 + sides
+        .iter()
+        .take_while(|&&other| other != side)
+        .map(|&s| proof::response_len(FULL, s))
+        .sum::<usize>()
+}
+
+#[test]
+fn rule_1_no_square_is_drawn_twice_even_if_the_generator_repeats() {
+    let (keys, digests) = ([key(FULL, 1), key(FULL, 2)], [Digest::of(b"a"), Digest::of(b"b")]);
+    let mut kernels = BTreeSet::new();
+    for (key, digest, fresh) in [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)] {
+        let draft = Draft::new(&keys[key], &digests[digest], &[fresh; SEED_LEN]);
+        kernels.extend(draft.kernels.iter().map(|kernel| index(FULL, Degree::Three, kernel)));
+    }
+    assert_eq!(kernels.len(), 4 * rounds(FULL));
+}
+
+/// Why rule 1 matters, and why a prover who can answer everything knows a path.
+#[test]
+fn three_answers_to_one_commitment_give_a_path_from_e0_to_e1() {
+    let (key, curves) = (key(Prime::Toy62207, 3), cx().curves(Prime::Toy62207));
+    let digest = Digest::of(b"");
+    let draft = Draft::new(&key, &digest, &[]);
+    for square in square::complete(&*curves, &key, &draft.kernels).iter() {
+        let opened = square::open(&*curves, &key, &Side::ALL.map(|side| (square, side)));
+        let ends =
+            square::retrace_vartime(&*curves, &key.public, &opened.iter().collect::<Vec<_>>());
+        let [left, bottom, right] = [0, 1, 2].map(|i| ends[i].clone().unwrap());
+        // E0 to E2, on to E3, and from there back up to E1.
+        assert!(same(&left[0], &bottom[0]) && same(&bottom[1], &right[0]));
+    }
+}
+
+#[test]
+fn rule_2_left_and_right_kernels_are_uniform_over_all_cyclic_subgroups() {
+    let (key, mut counts) = (key(TOY, 4), [[0; 36]; 2]);
+    for side in sign(&key, 50).iter().flat_map(|signature| opened(&key, signature)) {
+        if let Opened::Left(kernel) | Opened::Right(kernel) = side {
+            counts[usize::from(matches!(side, Opened::Right(_)))]
+                [usize::from(index(TOY, Degree::Three, &kernel)[0])] += 1;
+        }
+    }
+    // With 35 degrees of freedom, 75 is passed once in ten thousand; missing a quarter gives 1,200.
+    assert!(counts.iter().all(|counts| chi_squared(counts) < 75.0), "{counts:?}");
+}
+
+#[test]
+fn bottom_kernels_above_the_origin_occur_and_verify() {
+    for prime in [TOY, Prime::Toy863, Prime::Toy62207] {
+        for key in (0..8).map(|seed| key(prime, seed)) {
+            let signature = sign(&key, 1).remove(0);
+            let above = |side: &Opened| matches!(side, Opened::Bottom(_, kernel) if Frame::is_above_origin_vartime(kernel));
+            assert!(opened(&key, &signature).iter().any(above));
+            assert_eq!(
+                verify(
+                    &PublicKey::from_bytes(cx(), prime, key.public.as_bytes()).unwrap(),
+                    &signature
+                ),
+                Ok(())
+            );
+        }
+    }
+}
+
+#[test]
+fn rule_3_what_is_sent_depends_on_the_subgroup_and_not_on_its_generator() {
+    let (key, curves, torsion) = (key(FULL, 5), cx().curves(FULL), FULL.torsion(Degree::Three));
+    // Other generators: of the kernel of φ, and of each image under φ.
+    let e0 = curves.standard_basis(Degree::Two).curve;
+    let kernel = subgroups::name(&*curves, Degree::Two, &[[e0, *key.generator]])[0];
+    let generator = subgroups::generators_vartime(&*curves, Degree::Two, &[Ok((e0, kernel))])
+        .remove(0)
+        .unwrap()[1];
+    assert!(!same(&generator, &key.generator));
+    let action = key.action.map(|image| image.map(|part| torsion.mul(&part, &5.into())));
+    let scaled = SecretKey { generator: generator.into(), action: action.into(), ..key.clone() };
+    assert!(sign(&scaled, 1) == sign(&key, 1));
+}
+
+#[test]
+fn rule_4_only_canonical_forms_are_sent_or_accepted() {
+    let (key, curves) = (key(FULL, 6), cx().curves(FULL));
+    let other_form = |bytes: &[u8]| {
+        let models = &curves.models(&[(Element::read(FULL, bytes).unwrap(), &[])])[0];
+        assert_eq!(*models.least.curve.to_bytes(), bytes);
+        models.moved.curve.to_bytes()
+    };
+    let public = PublicKey::from_bytes(cx(), FULL, &other_form(key.public.as_bytes()));
+    assert_eq!(public.unwrap_err(), Fault::NotCanonical.into());
+    let mut signature = sign(&key, 1).remove(0);
+    let curve = offset(&signature, Side::Bottom)..offset(&signature, Side::Bottom) + 110;
+    let moved = other_form(&signature[curve.clone()]);
+    signature[curve].copy_from_slice(&moved);
+    assert_eq!(verify(&key.public, &signature), Err(Fault::NotCanonical.into()));
+}
+
+#[test]
+fn rule_5_openings_are_fresh_and_an_unopened_one_is_not_sent() {
+    let (key, digest) = (key(FULL, 7), Digest::of(b""));
+    let drafts = [Draft::new(&key, &digest, &[])];
+    let signature = proof::sign(&*cx().curves(FULL), &key, &drafts).remove(0);
+    let windows: BTreeSet<_> = signature.windows(opening_len(FULL)).collect();
+    for (openings, side) in drafts[0].openings.iter().zip(proof::sides(FULL, &signature[32..64])) {
+        assert_eq!(
+            openings.each_ref().map(|opening| windows.contains(&opening[..])),
+            side.touches()
+        );
+    }
+    // A commitment hides j behind its opening, and belongs to one round and one corner.
+    let (transcript, j) = (&drafts[0].transcript, &key.public.basis.curve);
+    let cases = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)];
+    assert_eq!(
+        BTreeSet::from(
+            cases.map(|(round, corner, r)| transcript.commit(round, corner, &[r; 16], j))
+        )
+        .len(),
+        4
+    );
+}
+
+#[test]
+fn rule_6_the_challenge_covers_everything() {
+    let (keys, digests) = ([key(FULL, 8), key(FULL, 9)], [Digest::of(b"a"), Digest::of(b"b")]);
+    let commitments: Vec<_> =
+        (0..rounds(FULL)).map(|i| [vec![i as u8; 32], vec![!(i as u8); 32]]).collect();
+    let challenge = |key: usize, digest: usize, salt, commitments: &[_]| {
+        proof::Transcript { key: &keys[key].public, digest: &digests[digest], salt: vec![salt; 32] }
+            .challenge(commitments)
+    };
+    let mut all = BTreeSet::from(
+        [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
+            .map(|(k, d, s)| challenge(k, d, s, &commitments)),
+    );
+    for i in 0..2 * rounds(FULL) {
+        let mut changed = commitments.clone();
+        changed[i / 2][i % 2][31] ^= 1;
+        all.insert(challenge(0, 0, 0, &changed));
+    }
+    all.insert(challenge(0, 0, 0, &commitments.iter().rev().cloned().collect::<Vec<_>>()));
+    assert_eq!(all.len(), 5 + 2 * rounds(FULL));
+    let label =
+        |scheme, prime| *crate::hash::Hash::new(scheme, prime, "challenge").stream().array::<8>();
+    assert_eq!(
+        BTreeSet::from([label("isosig", FULL), label("isosig", Prime::P503), label("yoo", FULL)])
+            .len(),
+        3
+    );
+}
+
+#[test]
+fn rule_6_the_digits_have_no_bias() {
+    // Five digits come from one byte, so a bias would show in their joint counts.
+    let mut counts = [0; 243];
+    for seed in 0..1000u32 {
+        for five in proof::sides(FULL, &seed.to_le_bytes()).chunks_exact(5) {
+            counts[five.iter().fold(0, |all, &side| 3 * all + side as usize)] += 1;
+        }
+    }
+    // With 242 degrees of freedom, 335 is passed once in ten thousand; keeping all bytes gives 2,000.
+    assert!(chi_squared(&counts) < 335.0);
+}
+
+#[test]
+fn rule_7_bad_curves_and_kernels_are_refused_by_name() {
+    let key = key(FULL, 10);
+    let good = sign(&key, 1).remove(0);
+    let patched = |at: usize, bytes: &[u8]| {
+        verify(&key.public, &[&good[..at], bytes, &good[at + bytes.len()..]].concat())
+    };
+    let (small, bottom) = (|re: u8| [&[re][..], &[0; 109]].concat(), offset(&good, Side::Bottom));
+    for (curve, fault) in [(vec![0xff; 110], Fault::Unreduced), (small(2), Fault::Singular)] {
+        assert_eq!(PublicKey::from_bytes(cx(), FULL, &curve).unwrap_err(), fault.into());
+        assert_eq!(patched(bottom, &curve), Err(fault.into()));
+    }
+    // Over Fp these have all six models, so that only the order of a point gives them away.
+    for a in 3..6 {
+        let least = cx().curves(FULL).models(&[(Element::read(FULL, &small(a)).unwrap(), &[])])[0]
+            .least
+            .curve
+            .to_bytes();
+        assert_eq!(PublicKey::from_bytes(cx(), FULL, &least).unwrap_err(), Fault::Ordinary.into());
+        assert!(matches!(
+            patched(bottom, &least),
+            Err(Error::Invalid(Fault::Ordinary | Fault::WrongOrder))
+        ));
+    }
+    for at in [offset(&good, Side::Left), bottom + 110, offset(&good, Side::Right)] {
+        assert_eq!(patched(at, &[0xff; 28]), Err(Fault::OutOfRange.into()));
+    }
+}
+
+#[test]
+fn rule_8_the_same_seed_gives_another_scheme_another_secret() {
+    let key = key(FULL, 11);
+    let sidh =
+        crate::sidh::SecretKey::from_bytes(cx(), FULL, crate::sidh::Side::A, &key.seed[..27])
+            .unwrap();
+    let curves = cx().curves(FULL);
+    let (curve, theirs) = (
+        key.public.basis.curve,
+        Element::read(FULL, &sidh.public_key().canonical_bytes()[..110]).unwrap(),
+    );
+    assert!(!same(&curves.models(&[(theirs, &[])])[0].least.curve, &curve));
+}
+
+#[test]
+fn a_prover_who_guesses_passes_two_rounds_in_three_and_never_all() {
+    let prime = Prime::Toy62207;
+    let (victim, own, curves, digest) =
+        (key(prime, 12), key(prime, 13), cx().curves(prime), Digest::of(b""));
+    let cheat = SecretKey { public: victim.public.clone(), ..own };
+    let mut passed = 0;
+    for attempt in 0..20 {
+        // The cheat's own squares answer left and bottom. In odd rounds it gives up the bottom for
+        // the right, by committing to the end of a walk from the victim's curve.
+        let draft = Draft::new(&cheat, &digest, &[attempt]);
+        let mut squares = square::complete(&*curves, &cheat, &draft.kernels);
+        let start = Start::Shared(&victim.public.basis, &draft.kernels);
+        let rights = curves
+            .walk(&[Walks { degree: Degree::Three, start, carry: &[], finish: Finish::Invariant }])
+            .remove(0);
+        (1..squares.len()).step_by(2).for_each(|i| squares[i].corners[1] = rights[i].j);
+        let commitments = draft.commit(squares.iter().map(|square| square.corners));
+        let challenge = draft.transcript.challenge(&commitments);
+        let mut answers = square::open(
+            &*curves,
+            &cheat,
+            &squares.iter().zip(proof::sides(prime, &challenge)).collect::<Vec<_>>(),
+        );
+        for (answer, kernel) in answers.iter_mut().zip(draft.kernels.iter()) {
+            if let Opened::Right(sent) = answer {
+                *sent = *kernel;
+            }
+        }
+        let forged = draft.write(&challenge, &commitments, &answers);
+        assert_eq!(verify(&victim.public, &forged), Err(Error::Rejected));
+
+        let parsed = proof::parse(&victim.public, &digest, &forged).unwrap();
+        let reached =
+            square::retrace_vartime(&*curves, &victim.public, &answers.iter().collect::<Vec<_>>());
+        passed += (0..rounds(prime))
+            .filter(|&i| parsed.reopen(i, reached[i].as_ref().unwrap()) == commitments[i])
+            .count();
+    }
+    // The mean is 2,920 of 4,380, and the standard deviation 31.
+    assert!((2800..3040).contains(&passed), "{passed}");
+}
+
+#[test]
+fn no_bit_of_a_response_is_free() {
+    let (key, curves, digest) = (key(FULL, 14), cx().curves(FULL), Digest::of(b""));
+    let good = sign(&key, 1).remove(0);
+    let sides = proof::sides(FULL, &good[32..64]);
+    for side in Side::ALL {
+        let (round, at) =
+            (sides.iter().position(|&other| other == side).unwrap(), offset(&good, side));
+        let mut all = vec![good.clone(); 8 * proof::response_len(FULL, side) + 1];
+        all[1..]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(bit, bytes)| bytes[at + bit / 8] ^= 1 << (bit % 8));
+        // Only the damaged round is walked: any change to its commitments changes the challenge.
+        let parsed: Vec<_> =
+            all.iter().filter_map(|bytes| proof::parse(&key.public, &digest, bytes).ok()).collect();
+        let reached = square::retrace_vartime(
+            &*curves,
+            &key.public,
+            &parsed.iter().map(|p| &p.responses[round].opened).collect::<Vec<_>>(),
+        );
+        let reopened: Vec<_> =
+            parsed.iter().zip(reached).map(|(p, js)| js.map(|js| p.reopen(round, &js))).collect();
+        assert!(reopened[0].is_ok() && !reopened[1..].contains(&reopened[0]), "{side:?}");
+    }
+}

@@ -13,17 +13,17 @@ use zeroize::Zeroizing;
 type Hashed = [u8; HASH_LEN];
 
 /// What a signature's hashes are bound to.
-struct Transcript<'a> {
-    key: &'a PublicKey,
-    options: Options,
-    digest: &'a Digest,
-    salt: Vec<u8>,
+pub(super) struct Transcript<'a> {
+    pub key: &'a PublicKey,
+    pub options: Options,
+    pub digest: &'a Digest,
+    pub salt: Vec<u8>,
     /// Under Unruh's transform, a bit for each round whose responses have changed places.
-    orders: Vec<u8>,
+    pub orders: Vec<u8>,
 }
 
 impl Transcript<'_> {
-    fn kernel(&self, round: usize, seed: &[u8]) -> Subgroup {
+    pub fn kernel(&self, round: usize, seed: &[u8]) -> Subgroup {
         let (prime, torsion) = (self.key.prime(), self.key.prime().torsion(Degree::Two));
         let hash = hash(prime, "kernel").bytes(&self.salt).round(round).bytes(seed);
         torsion.truncate(&hash.stream().take(torsion.scalar_len())).into()
