@@ -95,6 +95,11 @@ impl SecretKey {
     #[cfg(feature = "insecure")]
     pub fn agree(&self, theirs: &PublicKey) -> Result<SharedSecret, Error> {
         match (&self.inner, &theirs.inner) {
+            (Secret::Sidh(key), Public::Sidh(other))
+                if key.public_key().prime() != other.prime() =>
+            {
+                Err(Error::MixedSchemes(self.scheme(), theirs.scheme()))
+            }
             (Secret::Sidh(key), Public::Sidh(theirs)) => {
                 Ok(key.agree(Context::new(self.public_key().engine), theirs)?)
             }

@@ -1,6 +1,6 @@
 //! A secret key under a passphrase: Argon2id, and then ChaCha20-Poly1305.
 
-use super::{Error, Header};
+use super::{Error, Header, hash};
 use alloc::vec::Vec;
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit, Nonce};
@@ -35,7 +35,10 @@ pub(super) fn seal(
     let mut settings = Settings::default();
     settings[..2].copy_from_slice(&MEMORY_MIB.to_le_bytes());
     settings[2] = PASSES;
-    rng.fill_bytes(&mut settings[3..]);
+    // Hashed, since a generator that was seeded like the key's would repeat the secret here.
+    let mut fresh = Zeroizing::new([0; 32]);
+    rng.fill_bytes(&mut *fresh);
+    settings[3..].copy_from_slice(&hash::<16>("pqinv salt", &[&*fresh]));
     let (cipher, mut text) = (cipher(&settings, passphrase)?, secret.to_vec());
     let tag = cipher
         .encrypt_inout_detached(&nonce(header), &header.to_bytes(), text.as_mut_slice().into())
