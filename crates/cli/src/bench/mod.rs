@@ -131,6 +131,14 @@ impl Bench {
         self.only.iter().all(|word| case.to_lowercase().contains(&word.to_lowercase()))
     }
 
+    /// Runs `work` as if there were no `--only`, for cases that wanted ones stand on.
+    pub fn unfiltered<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let only = std::mem::take(&mut self.only);
+        let result = work(self);
+        self.only = only;
+        result
+    }
+
     /// Times a job, if it is wanted, and returns the median for one operation in nanoseconds.
     pub fn time(&mut self, job: Job) -> Option<f64> {
         self.compare(vec![job])[0]

@@ -1,5 +1,6 @@
 //! `pqinv bench`
 
+mod field;
 mod kem;
 mod sign;
 
@@ -61,7 +62,7 @@ impl Suite {
     fn run(self, bench: &mut Bench, prime: Prime) -> Result<()> {
         match self {
             Self::Poly => bench.suite("poly", |_| Ok(())),
-            Self::Field => bench.suite("field", |_| Ok(())),
+            Self::Field => bench.suite("field", field::run),
             Self::Sign => bench.suite("sign", |bench| sign::run(bench, prime)),
             Self::Kem => bench.suite("kem", kem::run),
         }

@@ -17,7 +17,8 @@ static FORMS: Chart =
 /// The gains are near 1%, so each side needs many turns.
 const EACH: Duration = Duration::from_secs(1);
 
-/// Only the verifier, whose data is public, may use the last two.
+/// Each with how many of the methods it may use: only a verifier's data is public.
+const OPERATIONS: [(&str, usize); 3] = [("keygen", 2), ("sign", 2), ("verify", 4)];
 const METHODS: [(Method, &str); 4] = [
     (Method::Fermat, "fermat"),
     (Method::Divsteps, "divsteps"),
@@ -29,13 +30,24 @@ const SIDES: [(Batching, &str); 2] =
 
 pub fn run(bench: &mut Bench, prime: Prime) -> Result<()> {
     forms(bench, prime)?;
-    let costs = match prime {
+    let cases = OPERATIONS.iter().flat_map(|&(operation, methods)| {
+        let sides = move |method| SIDES.map(|side| case(prime, operation, method, side.1));
+        METHODS[..methods].iter().flat_map(move |method| sides(method.1))
+    });
+    if !{ cases }.any(|case| bench.wanted(&case)) {
+        return Ok(());
+    }
+    let costs = bench.unfiltered(|bench| match prime {
         Prime::P434 => costs::<fixed::P434>(bench),
         Prime::P503 => costs::<fixed::P503>(bench),
         Prime::P610 => costs::<fixed::P610>(bench),
         _ => costs::<fixed::P751>(bench),
-    };
+    });
     batching(bench, prime, costs)
+}
+
+fn case(prime: Prime, operation: &str, method: &str, side: &str) -> String {
+    format!("{} {operation} {method} {side}", Scheme::Yoo(prime))
 }
 
 /// Each signature as a user gets it.
@@ -124,16 +136,15 @@ fn batching(bench: &mut Bench, prime: Prime, savings: Vec<Option<f64>>) -> Resul
     let item = [(options, &messages[0], &signature[..])];
     key.public_key().verify_vartime(plain, &item).remove(0)?;
 
-    type Operation<'a> = &'a dyn Fn(Context);
-    let operations: [(&str, usize, Operation); 3] = [
-        ("keygen", 2, &|cx| drop(yoo::SecretKey::generate(cx, prime, &mut rng()))),
-        ("sign", 2, &|cx| drop(key.sign(cx, options, &messages, &mut rng()))),
-        ("verify", 4, &|cx| drop(key.public_key().verify_vartime(cx, &item))),
+    let operations: [&dyn Fn(Context); 3] = [
+        &|cx| drop(yoo::SecretKey::generate(cx, prime, &mut rng())),
+        &|cx| drop(key.sign(cx, options, &messages, &mut rng())),
+        &|cx| drop(key.public_key().verify_vartime(cx, &item)),
     ];
-    for (name, methods, operation) in operations {
+    for ((name, methods), operation) in OPERATIONS.into_iter().zip(operations) {
         let mut counts = None;
         for (&(method, method_name), saving) in METHODS[..methods].iter().zip(&savings) {
-            let case = |side: &str| format!("{} {name} {method_name} {side}", Scheme::Yoo(prime));
+            let case = |side: &str| case(prime, name, method_name, side);
             let jobs = SIDES.map(|(batching, side)| {
                 let cx = Context { batching, method: Some(method), ..plain };
                 let job = Job::new(case(side), move || operation(cx));

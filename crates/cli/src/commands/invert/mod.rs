@@ -1,6 +1,7 @@
 //! `pqinv invert`
 
 mod driver;
+mod field;
 
 use crate::{Global, error::Result};
 use driver::{Input, Inverter};
@@ -10,10 +11,14 @@ use driver::{Input, Inverter};
 #[command(after_help = "Examples:
   pqinv invert poly -r 11 -e 'x^2 + x + 1'
   pqinv invert field -m '2^255-19' numbers.txt")]
-pub enum Command {}
+pub enum Command {
+    Field(field::Args),
+}
 
 impl Command {
     pub fn run(self, global: &Global) -> Result<()> {
-        match self {}
+        match self {
+            Self::Field(args) => field::run(args, global),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! `pqinv selftest`
 
+mod field;
 mod isogenies;
 
 use crate::error::{Error, Result};
@@ -16,6 +17,7 @@ pub struct Args {}
 type Check = fn(Engine, &mut Random) -> Result<()>;
 
 const PARTS: &[(&str, Check)] = &[
+    ("field", field::check),
     ("isosig", isogenies::isosig),
     ("yoo", isogenies::yoo),
     ("sidh", isogenies::sidh),
