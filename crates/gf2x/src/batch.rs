@@ -4,22 +4,12 @@ use crate::{Algorithm, Poly, Ring};
 use alloc::vec::Vec;
 use core::mem::swap;
 
-/// The elements that share an inversion. Past this the gain is under 2%, and memory keeps growing.
-const MOST: usize = 128;
-
 impl Ring {
     /// Inverts every polynomial in place, on the engine's threads. Those with no inverse become 0 and
     /// harm no other; their indices are returned in order, and only they affect the time taken.
     pub fn invert_batch(&self, values: &mut [Poly]) -> Vec<usize> {
-        let parts = values.len().div_ceil(MOST).next_multiple_of(self.engine().threads());
-        let size = values.len().div_ceil(parts.max(1)).max(4);
-        if values.len() > size {
-            // Builds the tables once, rather than on every thread.
-            self.prepare(Algorithm::Auto);
-        }
-        let failures = self.engine().map(values.chunks_mut(size), |part| self.invert_part(part));
-        let indices = failures.into_iter().flatten().enumerate();
-        indices.filter_map(|(i, failed)| failed.then_some(i)).collect()
+        let plan = self.plan(Algorithm::Auto).expect("auto suits every r");
+        plan.in_parts(values, |part| self.invert_part(part))
     }
 
     /// Says of each value whether it had no inverse.

@@ -8,7 +8,8 @@
 //! Then each entry fits n bits, and every product has the form A · diag(x, 1) · B.
 
 use crate::counts::tally;
-use crate::kernels::{Kernels, karatsuba, matrix};
+use crate::kernels::matrix::{self, Digits};
+use crate::kernels::{Kernels, karatsuba};
 use crate::{Counts, Ring, Scratch, poly};
 use pqinv_cpu::Mask;
 
@@ -26,24 +27,25 @@ pub(crate) fn invert(
     scratch: &mut Scratch,
 ) -> (Mask, Counts) {
     let (r, steps, len) = (ring.r(), steps(ring.r()), a.len());
-    let words = steps / 64;
-    let (for_result, for_input) = (5 * len + 16, 4 * words);
-    let space = scratch.words(for_result + 2 * for_input + scratch_len(words));
+    let (n, for_result) = (steps / 128, 5 * len + 16);
+    let space = scratch.words(for_result + 8 * (2 * n + 1 + scratch_len(n)));
     let (result, space) = space.split_at_mut(for_result);
-    let (input, space) = space.split_at_mut(for_input);
-    let (transition, space) = space.split_at_mut(for_input);
+    let (input, space) = space.as_chunks_mut().0.split_at_mut(n);
+    let (transition, space) = space.split_at_mut(n + 1);
 
-    input.fill(0);
-    let (f, g) = input[..2 * words].split_at_mut(words);
-    f[(r - 1) / 64] = 1 << ((r - 1) % 64);
-    g[..ring.shape.words()].copy_from_slice(&a[..ring.shape.words()]);
+    input.fill([0; 8]);
+    input[(r - 1) / 128][(r - 1) / 64 % 2] = 1 << ((r - 1) % 64);
+    input.iter_mut().zip(a.chunks(2)).for_each(|(digits, g)| digits[4..6].copy_from_slice(g));
     let mut run = Run { kernels: ring.kernels, minus_delta: u64::MAX, counts: Counts::default() };
-    run.jump(transition, f, g, space);
+    run.jump(1, transition, input, space);
 
     // For a unit f ends as 1, so the top right entry v has x · v · a ≡ x^steps.
     let (term, v) = result.split_at_mut(len);
     v.fill(0);
-    v[len..][..words].copy_from_slice(&transition[words..2 * words]);
+    v[len..]
+        .chunks_mut(2)
+        .zip(&transition[..n])
+        .for_each(|(v, digits)| v.copy_from_slice(&digits[2..4]));
     inverse.fill(0);
     for start in (64 * len + (steps - 1) % r - r..64 * len + steps).step_by(r) {
         ring.kernels.upward(term, r, v, start);
@@ -53,13 +55,10 @@ pub(crate) fn invert(
     (Mask::is_zero(run.minus_delta.wrapping_add((steps - (2 * r - 1)) as u64)), run.counts)
 }
 
-fn half(words: usize) -> usize {
-    2 * words.div_ceil(4)
-}
-
-fn scratch_len(words: usize) -> usize {
-    let half = half(words);
-    if words <= 2 { 0 } else { 16 * half + scratch_len(half).max(matrix::scratch_len(half)) }
+/// In [`Digits`], for [`Run::jump`] on `n` digits.
+fn scratch_len(n: usize) -> usize {
+    let half = n.div_ceil(2);
+    if n == 1 { 0 } else { 3 * half + 2 + scratch_len(half).max(matrix::scratch_len(half) / 8) }
 }
 
 struct Run {
@@ -69,79 +68,94 @@ struct Run {
 }
 
 impl Run {
-    /// Takes a step for each bit of `g`, an even number of words, and writes the matrix of them all.
-    fn jump(&mut self, transition: &mut [u64], f: &[u64], g: &[u64], space: &mut [u64]) {
-        let words = g.len();
-        if words == 2 {
-            return self.two_words(transition, [f[0], f[1], g[0], g[1]]);
+    /// Takes a step for each bit of f and g, which are the left column of `input`, and writes the first
+    /// `rows` rows of the matrix of them all. `transition` has one digit to spare.
+    fn jump(
+        &mut self,
+        rows: usize,
+        transition: &mut [Digits],
+        input: &[Digits],
+        space: &mut [Digits],
+    ) {
+        if let [[f0, f1, _, _, g0, g1, _, _]] = *input {
+            return self.two_words(&mut transition[0], [f0, f1, g0, g1]);
         }
-        let (half, rest) = (half(words), words - half(words));
-        let (first, space) = space.split_at_mut(4 * half);
-        let (operand, space) = space.split_at_mut(4 * half);
-        let (product, space) = space.split_at_mut(8 * half);
+        let (low, high) = input.split_at(input.len().div_ceil(2));
+        let (half, rest) = (low.len(), high.len());
+        let (first, space) = space.split_at_mut(half + 1);
+        let (second, space) = space.split_at_mut(half + 1);
+        let (state, space) = space.split_at_mut(half);
+        let product = &mut transition[..2 * half];
 
-        self.jump(first, &f[..half], &g[..half], space);
+        self.jump(2, first, low, space);
 
-        // The low and high halves of f and g are the two columns of one matrix.
-        fill_entries(operand, [&f[..half], &f[half..], &g[..half], &g[half..]].into_iter());
-        self.multiply(product, [first, operand], space);
-        let (next, second) = product.split_at_mut(4 * half);
-        for (row, out) in [&*next, second].into_iter().zip(operand.chunks_exact_mut(half)) {
-            out.copy_from_slice(&row[half..2 * half]);
-            poly::add(out, &row[2 * half..]);
+        // The low and the high halves of f and g are the two columns of one matrix.
+        for (i, (state, low)) in state.iter_mut().zip(low).enumerate() {
+            let high = high.get(i).unwrap_or(&[0; 8]);
+            *state = [low[0], low[1], high[0], high[1], low[4], low[5], high[4], high[5]];
+        }
+        self.multiply(2, product, [&first[..half], state], space);
+        for ((state, of_low), of_high) in state.iter_mut().zip(&product[half..]).zip(&*product) {
+            [0, 1, 4, 5].into_iter().for_each(|j| state[j] = of_low[j] ^ of_high[j + 2]);
         }
 
-        let second = &mut product[..4 * rest];
-        self.jump(second, &operand[..rest], &operand[half..][..rest], space);
-        fill_entries(operand, second.chunks_exact(rest));
-        self.multiply(product, [operand, first], space);
-        fill_entries(transition, product.chunks_exact(2 * half).map(|entry| &entry[..words]));
+        self.jump(rows, second, &state[..rest], space);
+        second[rest] = [0; 8];
+        self.multiply(rows, product, [&second[..half], &first[..half]], space);
     }
 
-    fn multiply(&mut self, c: &mut [u64], factors: [&[u64]; 2], space: &mut [u64]) {
-        self.kernels.multiply_matrices(c, factors, space);
+    fn multiply(
+        &mut self,
+        rows: usize,
+        c: &mut [Digits],
+        factors: [&[Digits]; 2],
+        space: &mut [Digits],
+    ) {
+        self.kernels.multiply_matrices(rows, c, factors, space.as_flattened_mut());
         tally(&mut self.counts.matrix_products, 1);
-        self.counts.word_multiplications += 8 * karatsuba::word_products(c.len() / 16);
+        self.counts.word_multiplications += 4 * rows as u64 * karatsuba::word_products(c.len() / 2);
     }
 
     /// [`Self::jump`] for 128 steps.
-    fn two_words(&mut self, transition: &mut [u64], halves: [u64; 4]) {
+    fn two_words(&mut self, transition: &mut Digits, halves: [u64; 4]) {
         let first = self.one_word(halves[0], halves[2]);
-        let [f_low, f_high, g_low, g_high] = self.kernels.multiply_word_matrices(first, halves);
-        let second = self.one_word((f_low >> 64 ^ f_high) as u64, (g_low >> 64 ^ g_high) as u64);
-        let both = self.kernels.multiply_word_matrices(second, first);
-        for (words, entry) in transition.as_chunks_mut().0.iter_mut().zip(both) {
-            *words = [entry as u64, (entry >> 64) as u64];
-        }
-        tally(&mut self.counts.matrix_products, 2);
-        self.counts.word_multiplications += 16;
+        let moved = self.multiply_words(first, halves);
+        let second = self.one_word(moved[1] ^ moved[2], moved[5] ^ moved[6]);
+        *transition = self.multiply_words(second, first);
     }
 
-    fn one_word(&mut self, mut f: u64, mut g: u64) -> [u64; 4] {
-        let mut minus_delta = self.minus_delta;
-        let (mut top, mut bottom, mut top_over_x) = ([1, 0], [0, 1], [0; 2]);
-        for _ in 0..64 {
-            let odd = Mask::from_bit(g);
-            let swap = odd & Mask::from_bit(minus_delta >> 63);
-            minus_delta = (minus_delta ^ swap.word()).wrapping_add(!swap.word());
-            (f, g) = (swap.select(g >> 1, f), g >> 1 ^ f & odd.word());
-            for i in 0..2 {
-                bottom[i] ^= top[i] & odd.word();
-                top_over_x[i] = top[i] ^ bottom[i] & swap.word();
-                top[i] = top_over_x[i] << 1;
-            }
-        }
-        self.minus_delta = minus_delta;
+    /// The matrix of 64 steps.
+    fn one_word(&mut self, f: u64, g: u64) -> [u64; 4] {
+        let mut state = [self.minus_delta, f, g];
+        let (first, second) = (half_word(&mut state), half_word(&mut state));
+        self.minus_delta = state[0];
         tally(&mut self.counts.divsteps, 64);
-        [top_over_x[0], top_over_x[1], bottom[0], bottom[1]]
+        let both = self.multiply_words(second, first);
+        [both[0], both[2], both[4], both[6]]
+    }
+
+    fn multiply_words(&mut self, a: [u64; 4], b: [u64; 4]) -> Digits {
+        tally(&mut self.counts.matrix_products, 1);
+        self.counts.word_multiplications += 8;
+        self.kernels.multiply_word_matrices(a, b)
     }
 }
 
-/// Writes the four entries of a matrix, padding them with zeros.
-fn fill_entries<'a>(matrix: &mut [u64], entries: impl Iterator<Item = &'a [u64]>) {
-    for (place, entry) in matrix.chunks_exact_mut(matrix.len() / 4).zip(entries) {
-        let (place, padding) = place.split_at_mut(entry.len());
-        place.copy_from_slice(entry);
-        padding.iter_mut().for_each(|word| *word = 0);
+/// Takes 32 steps on −δ, f and g, and returns their matrix. So few let a row fit one word.
+#[inline(always)]
+fn half_word(state: &mut [u64; 3]) -> [u64; 4] {
+    let [mut minus_delta, mut f, mut g] = *state;
+    let (mut top, mut bottom, mut top_over_x) = (1, 1 << 32, 0);
+    for _ in 0..32 {
+        let odd = Mask::from_bit(g);
+        let swap = (odd & Mask::from_bit(minus_delta >> 63)).word();
+        minus_delta = (minus_delta ^ swap).wrapping_add(!swap);
+        g = (g >> 1) ^ (f & odd.word());
+        f ^= g & swap;
+        bottom ^= top & odd.word();
+        top_over_x = top ^ (bottom & swap);
+        top = top_over_x << 1;
     }
+    *state = [minus_delta, f, g];
+    [top_over_x & 0xffff_ffff, top_over_x >> 32, bottom & 0xffff_ffff, bottom >> 32]
 }

@@ -31,8 +31,8 @@ impl Order {
 pub(crate) fn targets(r: usize, k: u64, basis: Basis) -> impl ExactSizeIterator<Item = usize> {
     let bits = (0..u64::BITS - k.leading_zeros()).rev();
     let multiplier =
-        bits.fold(1, |power: u64, i| (power * power << (k >> i & 1)) % r as u64) as usize;
-    // In the symmetric basis this follows twice the exponent, 2i + 1, and picks the odd one of ±.
+        bits.fold(1, |power: u64, i| ((power * power) << (k >> i & 1)) % r as u64) as usize;
+    // In the symmetric basis this follows twice the exponent, 2i + 1.
     let (len, mut next, step) = match basis {
         Basis::Monomials => (r, 0, multiplier),
         Basis::Symmetric => (r / 2, multiplier, add_modulo(multiplier, multiplier, r)),
@@ -40,11 +40,21 @@ pub(crate) fn targets(r: usize, k: u64, basis: Basis) -> impl ExactSizeIterator<
     (0..len).map(move |_| {
         let exponent = next;
         next = add_modulo(next, step, r);
-        match basis {
-            Basis::Monomials => exponent,
-            Basis::Symmetric if exponent % 2 == 1 => exponent / 2,
-            Basis::Symmetric => (r - exponent) / 2,
-        }
+        if basis == Basis::Monomials { exponent } else { symmetric_index(exponent, r) }
+    })
+}
+
+/// The bit that stands for x^(e/2) + x^−(e/2).
+fn symmetric_index(e: usize, r: usize) -> usize {
+    (if e % 2 == 1 { e } else { r - e }) / 2
+}
+
+/// Where 0, 1, 2 and more squarings take bit 0 of a symmetric element, one for each bit.
+pub(crate) fn logarithmic_order(r: usize) -> impl ExactSizeIterator<Item = usize> {
+    let mut next = 1;
+    (0..r / 2).map(move |_| {
+        let doubled = add_modulo(next, next, r);
+        symmetric_index(core::mem::replace(&mut next, doubled), r)
     })
 }
 

@@ -1,11 +1,10 @@
 //! Inversion of one polynomial: the choice of a plan, and the test for a unit.
 
-use crate::frobenius::{Basis, Order};
-use crate::kernels::Shape;
+use crate::frobenius::Order;
 use crate::plan::{self, Chain};
-use crate::power::{Permute, Power};
-use crate::{Algorithm, Counts, Decomposition, Error, Poly, Ring, Scratch, divsteps};
-use alloc::{boxed::Box, sync::Arc};
+use crate::power::{Base, Permute, Power};
+use crate::{Algorithm, Counts, Decomposition, Error, Poly, Ring, Scratch, cheapest, divsteps};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 use pqinv_cpu::Mask;
 
@@ -36,15 +35,8 @@ impl Ring {
     /// The plan that follows from the caller's own decomposition.
     pub fn plan_with(&self, decomposition: &Decomposition) -> Result<Plan, Error> {
         let chain = decomposition.chain(self.exponent_length(decomposition.algorithm())?)?;
-        let power = Power::new(self.r(), chain, Basis::Monomials);
+        let power = Power::new(self.r(), chain, Base::Input);
         Ok(Plan { ring: self.clone(), power: Some(Arc::new(power)) })
-    }
-
-    /// Builds the algorithm's tables, if it has any in this ring.
-    pub(crate) fn prepare(&self, algorithm: Algorithm) {
-        if let Ok(Some(power)) = self.power(algorithm) {
-            power.networks(self);
-        }
     }
 
     /// The algorithm's chain, or `None` for divsteps.
@@ -56,10 +48,8 @@ impl Ring {
         let power = self.tables.powers[algorithm as usize].get_or_try_init(|| {
             let n = self.exponent_length(algorithm)?;
             let power = match plan::decompose(algorithm, self.r(), n) {
-                Some(decomposition) => {
-                    Power::new(self.r(), decomposition.chain(n)?, Basis::Monomials)
-                }
-                None => self.cheapest_power(),
+                Some(decomposition) => Power::new(self.r(), decomposition.chain(n)?, Base::Input),
+                None => cheapest::power(self.r(), self.order()),
             };
             Ok(Box::new(Arc::new(power)))
         });
@@ -74,23 +64,6 @@ impl Ring {
         }
         let prime = (2..=r.isqrt()).all(|divisor| !r.is_multiple_of(divisor));
         Ok(if prime { r - 2 } else { self.order().all - 1 })
-    }
-
-    /// A short chain, on the polynomial itself or on its norm: whichever needs fewer word products.
-    fn cheapest_power(&self) -> Power {
-        /// What the changes of basis around a symmetric product cost, in word products for each word.
-        const CONVERSION: u64 = 8;
-        let (r, order) = (self.r(), self.order());
-        let (whole, half) = (self.shape.word_products, Shape::new(r / 2));
-        let direct = plan::short_chain(order.all - 1);
-        if order.symmetric > 1 {
-            let chain = plan::short_chain(order.symmetric - 1);
-            let step = half.word_products + CONVERSION * half.padded() as u64;
-            if 2 * whole + chain.steps.len() as u64 * step < direct.steps.len() as u64 * whole {
-                return Power::new(r, chain, Basis::Symmetric);
-            }
-        }
-        Power::new(r, direct, Basis::Monomials)
     }
 
     fn order(&self) -> &Order {
@@ -162,6 +135,39 @@ impl Plan {
             .map(|()| inverse)
     }
 
+    /// Inverts every polynomial by itself and in place, on the engine's threads. Those with no
+    /// inverse become 0, and their indices are returned in order.
+    pub fn invert_each(&self, values: &mut [Poly]) -> Vec<usize> {
+        self.in_parts(values, |part| {
+            let (mut inverse, mut scratch) = (self.ring.zero(), Scratch::default());
+            let invert = |a: &mut Poly| {
+                let verdict = self.ring.run(self.power.as_deref(), &mut inverse, a, &mut scratch);
+                core::mem::swap(a, &mut inverse);
+                verdict.is_err()
+            };
+            part.iter_mut().map(invert).collect()
+        })
+    }
+
+    /// Spreads `values` over the threads. `work` says of each value of a part whether it failed.
+    pub(crate) fn in_parts(
+        &self,
+        values: &mut [Poly],
+        work: impl Fn(&mut [Poly]) -> Vec<bool> + Sync,
+    ) -> Vec<usize> {
+        /// Past this a shared inversion gains under 2%, and the memory keeps growing.
+        const LARGEST_PART: usize = 128;
+        let engine = self.ring.engine();
+        let parts = values.len().div_ceil(LARGEST_PART).next_multiple_of(engine.threads());
+        let size = values.len().div_ceil(parts.max(1)).max(4);
+        if let Some(power) = self.power.as_ref().filter(|_| values.len() > size) {
+            // Built once here, rather than on every thread.
+            power.networks(&self.ring);
+        }
+        let failures = engine.map(values.chunks_mut(size), work).into_iter().flatten();
+        failures.enumerate().filter_map(|(i, failed)| failed.then_some(i)).collect()
+    }
+
     /// Runs the plan once, and reports what was executed.
     pub fn count(&self) -> Counts {
         let ring = &self.ring;
@@ -193,23 +199,29 @@ impl fmt::Display for Plan {
             );
         };
         let Chain { steps, summary } = &power.chain;
-        let base = if power.basis == Basis::Symmetric { "b" } else { "a" };
-        if power.basis == Basis::Symmetric {
-            writeln!(
-                f,
-                "b = a(x) · a(1/x), which is symmetric: its powers are kept at half the length"
-            )?;
+        let (d, n) = (power.base.stride(), steps.last().map_or(1, |(j, k)| j + k));
+        if !matches!(power.base, Base::Input) {
+            writeln!(f, "b = a(x) · a(1/x), which is symmetric: its powers have half the length")?;
         }
-        writeln!(f, "{summary}; β(k) = {base}^(2^k - 1)")?;
+        match power.base {
+            Base::Input => writeln!(f, "{summary}; β(k) = a^(2^k - 1)")?,
+            Base::Norm => writeln!(f, "{summary}; β(k) = b^(2^k - 1)")?,
+            Base::NormOver(_) => writeln!(f, "{summary}; β(k) = b^((2^({d}k) - 1)/(2^{d} - 1))")?,
+        }
         for (j, k) in steps {
-            writeln!(f, "β({}) = β({j})^(2^{k}) · β({k})", j + k)?;
+            writeln!(f, "β({}) = β({j})^(2^{}) · β({k})", j + k, k * d)?;
         }
-        let n = steps.last().map_or(1, |(j, k)| j + k);
-        write!(
-            f,
-            "1/a = β({n})^2{}",
-            if power.basis == Basis::Symmetric { " · a(1/x)" } else { "" }
-        )
+        match power.base {
+            Base::Input => write!(f, "1/a = β({n})^2"),
+            Base::Norm => write!(f, "1/a = β({n})^2 · a(1/x)"),
+            Base::NormOver(_) => {
+                writeln!(
+                    f,
+                    "c = β({n})^(2^{d}); s = b · c, which lies in GF(2^{d}) and is inverted in one word"
+                )?;
+                write!(f, "1/a = c · (1/s) · a(1/x)")
+            }
+        }
     }
 }
 
@@ -224,18 +236,20 @@ mod tests {
     use super::*;
     use pqinv_cpu::Engine;
 
-    /// `auto` takes this way only in rings too large to exhaust.
+    /// `auto` takes these ways only in rings too large to exhaust.
     #[test]
-    fn the_way_through_the_norm_agrees_with_divsteps_on_every_small_polynomial() {
+    fn every_way_through_the_norm_agrees_with_divsteps() {
         for engine in Engine::every() {
-            for r in (5..=11).step_by(2) {
+            for r in (5..=13).step_by(2).chain([37, 47, 61, 83, 181, 367, 379]) {
                 let ring = Ring::new(r, engine).unwrap();
-                let chain = plan::short_chain(ring.order().symmetric - 1);
-                let power = Some(Arc::new(Power::new(r, chain, Basis::Symmetric)));
-                let plan = Plan { ring: ring.clone(), power };
-                for bits in 0..1 << r {
-                    let a = ring.from_exponents_vartime((0..r).filter(|i| bits >> i & 1 == 1));
-                    assert_eq!(plan.invert(&a), ring.invert(&a, Algorithm::Byi), "{r}: {bits:#b}");
+                for (chain, degree) in cheapest::on_the_norm(r, ring.order()) {
+                    let power = Power::new(r, chain, cheapest::norm_over(r, degree));
+                    let plan = Plan { ring: ring.clone(), power: Some(Arc::new(power)) };
+                    for bits in 0..if r < 13 { 1usize << r } else { 40 } {
+                        let terms = (0..r.min(13)).filter(|i| bits >> i & 1 == 1);
+                        let a = ring.from_exponents_vartime(terms.map(|i| i * (r / 2)));
+                        assert_eq!(plan.invert(&a), ring.invert(&a, Algorithm::Byi), "{plan}");
+                    }
                 }
             }
         }

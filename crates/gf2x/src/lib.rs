@@ -8,6 +8,7 @@ extern crate alloc;
 
 mod algorithm;
 mod batch;
+mod cheapest;
 mod counts;
 mod divsteps;
 mod error;
@@ -20,6 +21,7 @@ mod power;
 mod ring;
 mod routing;
 pub mod sparse;
+mod subfield;
 
 pub use algorithm::Algorithm;
 pub use counts::Counts;

@@ -8,6 +8,7 @@ use crate::frobenius::{self, Basis};
 use crate::kernels::{self, GUARD, Shape};
 use crate::plan::Chain;
 use crate::routing::Network;
+use crate::subfield::Subfield;
 use crate::{Counts, Ring, Scratch, poly};
 use alloc::{boxed::Box, vec, vec::Vec};
 use once_cell::race::OnceBox;
@@ -15,19 +16,51 @@ use once_cell::race::OnceBox;
 /// Up to this many squarings in a row are cheaper than a permutation.
 const PLAIN_SQUARINGS: usize = 2;
 
+/// The element that a chain runs on.
+pub(crate) enum Base {
+    /// The input itself.
+    Input,
+    /// Its norm b = a(x) · a(1/x), which is symmetric and so has half the length.
+    Norm,
+    /// The same, but in strides of d squarings: β(k) is b^((2^(dk) − 1)/(2^d − 1)). The chain ends in
+    /// a c for which b · c lies in the subfield of degree d, and 1/b = c/(b · c).
+    NormOver(Box<Subfield>),
+}
+
 /// A chain, made ready to run.
 pub(crate) struct Power {
     pub chain: Chain,
-    /// In the symmetric basis the chain inverts the norm a(x) · a(1/x), at half the length.
-    pub basis: Basis,
+    pub base: Base,
+    basis: Basis,
     shape: Shape,
-    /// For each step, the registers of β(j), β(k) and β(j + k). Register 0 starts with β(1).
+    /// For each step, the registers of β(j), β(k) and β(j + k). Register 0 keeps β(1).
     steps: Vec<[usize; 3]>,
     registers: usize,
-    /// Each k whose k-fold square is a permutation.
-    folds: Vec<usize>,
+    permutations: Vec<Permutation>,
     /// Their networks, for vectors of 2, 4 and 8 words.
     networks: [OnceBox<Vec<Network>>; 3],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Permutation {
+    Squarings(usize),
+    FromLogarithmicOrder,
+}
+
+impl Permutation {
+    fn targets(self, r: usize, basis: Basis) -> Vec<usize> {
+        match self {
+            Self::Squarings(k) => frobenius::targets(r, k as u64, basis).collect(),
+            Self::FromLogarithmicOrder => frobenius::logarithmic_order(r).collect(),
+        }
+    }
+}
+
+impl Base {
+    /// The squarings that each unit of the chain stands for.
+    pub fn stride(&self) -> usize {
+        if let Self::NormOver(subfield) = self { subfield.degree } else { 1 }
+    }
 }
 
 /// How a run permutes bits.
@@ -40,30 +73,34 @@ pub(crate) enum Permute {
 }
 
 impl Power {
-    pub fn new(r: usize, chain: Chain, basis: Basis) -> Self {
+    pub fn new(r: usize, chain: Chain, base: Base) -> Self {
         let (mut held, mut steps) = (vec![1], Vec::new());
         for (i, &(j, k)) in chain.steps.iter().enumerate() {
             let find = |term| held.iter().position(|&held| held == term).expect("a valid chain");
-            let later = &chain.steps[i + 1..];
-            let dead =
-                |&term: &usize| term != k && later.iter().all(|&(j, k)| term != j && term != k);
-            let target = held.iter().position(dead).unwrap_or(held.len());
+            let needed = |term| chain.steps[i + 1..].iter().any(|&(j, k)| term == j || term == k);
+            let free = held.iter().position(|&term| term != 1 && term != k && !needed(term));
+            let target = free.unwrap_or(held.len());
             steps.push([find(j), find(k), target]);
             held.resize(held.len().max(target + 1), 0);
             held[target] = j + k;
         }
-        let mut folds: Vec<usize> = chain.steps.iter().map(|step| step.1).chain([1]).collect();
-        folds.retain(|&k| k > PLAIN_SQUARINGS || basis == Basis::Symmetric);
-        folds.sort_unstable();
-        folds.dedup();
-        let shape = Shape::new(if basis == Basis::Symmetric { r / 2 } else { r });
+        let (basis, bits) =
+            if let Base::Input = base { (Basis::Monomials, r) } else { (Basis::Symmetric, r / 2) };
+        let squarings = chain.steps.iter().map(|step| step.1).chain([1]).map(|k| k * base.stride());
+        let permuted = squarings.filter(|&k| k > PLAIN_SQUARINGS || basis == Basis::Symmetric);
+        let mut permutations: Vec<_> = permuted.map(Permutation::Squarings).collect();
+        permutations.extend((base.stride() > 1).then_some(Permutation::FromLogarithmicOrder));
+        permutations.sort_unstable();
+        permutations.dedup();
+        let (shape, registers) = (Shape::new(bits), held.len().max(2));
         Self {
             chain,
+            base,
             basis,
             shape,
             steps,
-            registers: held.len(),
-            folds,
+            registers,
+            permutations,
             networks: Default::default(),
         }
     }
@@ -71,9 +108,9 @@ impl Power {
     /// The networks for the ring's back end, built on first use.
     pub fn networks(&self, ring: &Ring) -> &[Network] {
         let width = ring.kernels.width();
-        let build =
-            |&k: &usize| Network::new(frobenius::targets(ring.r(), k as u64, self.basis), width);
-        self.networks[width / 4].get_or_init(|| Box::new(ring.engine().map(&self.folds, build)))
+        let build = |p: &Permutation| Network::new(&p.targets(ring.r(), self.basis), width);
+        self.networks[width / 4]
+            .get_or_init(|| Box::new(ring.engine().map(&self.permutations, build)))
     }
 
     /// Writes the inverse of `a` if it has one, and otherwise a polynomial of no use.
@@ -125,17 +162,24 @@ struct Run<'a> {
 impl Run<'_> {
     /// Inverts register 0.
     fn chain(&mut self, inverse: &mut [u64], registers: &mut [u64]) {
-        let Power { chain, basis, shape, steps, .. } = self.power;
-        let len = shape.padded();
+        let Power { chain, base, basis, shape, steps, .. } = self.power;
+        let (len, stride) = (shape.padded(), base.stride());
         let register = |i: usize| i * len..(i + 1) * len;
         let (registers, squared) = registers.split_at_mut(self.power.registers * len);
         for (&(_, k), &[source, factor, target]) in chain.steps.iter().zip(steps) {
-            self.square_times(squared, &registers[register(source)], k);
+            self.square_times(squared, &registers[register(source)], k * stride);
             let both = registers.get_disjoint_mut([register(factor), register(target)]);
             let [factor, target] = both.expect("a step keeps its factor");
             self.multiply(*basis, target, [squared, factor]);
         }
-        self.square_times(inverse, &registers[register(steps.last().map_or(0, |step| step[2]))], 1);
+        let last = &registers[register(steps.last().map_or(0, |step| step[2]))];
+        let Base::NormOver(subfield) = base else { return self.square_times(inverse, last, 1) };
+        self.square_times(squared, last, stride);
+        let (b, small) = registers[..2 * len].split_at_mut(len);
+        self.multiply(*basis, small, [squared, b]);
+        subfield.invert(self.ring.kernels, small, &mut self.counts);
+        self.permute(b, small, self.power.permutations.len() - 1);
+        self.multiply(*basis, inverse, [squared, b]);
     }
 
     /// 1/a = ā/(a · ā), where ā = a(1/x). The norm a · ā is symmetric, so half its bits suffice.
@@ -184,19 +228,24 @@ impl Run<'_> {
     }
 
     fn square_times(&mut self, c: &mut [u64], a: &[u64], k: usize) {
-        let Power { basis, shape, folds, .. } = self.power;
         tally(&mut self.counts.squarings, k);
-        let Ok(fold) = folds.binary_search(&k) else {
-            c.copy_from_slice(a);
-            for _ in 0..k {
-                self.ring.kernels.square(*shape, c, self.scratch);
-                tally(&mut self.counts.word_squarings, shape.words());
-            }
-            return;
-        };
+        if let Ok(i) = self.power.permutations.binary_search(&Permutation::Squarings(k)) {
+            return self.permute(c, a, i);
+        }
+        c.copy_from_slice(a);
+        for _ in 0..k {
+            self.ring.kernels.square(self.ring.shape, c, self.scratch);
+            tally(&mut self.counts.word_squarings, self.ring.shape.words());
+        }
+    }
+
+    fn permute(&mut self, c: &mut [u64], a: &[u64], i: usize) {
+        let Power { permutations, basis, .. } = self.power;
         match self.networks {
-            Some(networks) => self.ring.kernels.permute(&networks[fold], c, a),
-            None => frobenius::scatter(c, a, frobenius::targets(self.ring.r(), k as u64, *basis)),
+            Some(networks) => self.ring.kernels.permute(&networks[i], c, a),
+            None => {
+                frobenius::scatter(c, a, permutations[i].targets(self.ring.r(), *basis).into_iter())
+            }
         }
         tally(&mut self.counts.permutations, 1);
     }

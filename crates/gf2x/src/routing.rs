@@ -16,7 +16,7 @@ pub(crate) struct Network {
     pub rows: usize,
     /// The rows that each switch of the middle joins.
     pub wiring: Vec<[u32; 2]>,
-    /// A vector for each switch: the pairs' first layers, their last layers, and the middle.
+    /// A vector for each switch: the first layers of each pair, the last of each, and the middle.
     pub controls: Buffer,
 }
 
@@ -27,8 +27,8 @@ impl Network {
         (64 * width).ilog2() as usize + 1
     }
 
-    /// The network that moves bit i to the i-th of `targets`, on vectors of `width` words.
-    pub fn new(targets: impl ExactSizeIterator<Item = usize>, width: usize) -> Self {
+    /// The network that moves bit i to `targets[i]`, on vectors of `width` words.
+    pub fn new(targets: &[usize], width: usize) -> Self {
         let columns = 64 * width;
         let len = targets.len().next_multiple_of(2 * columns);
         let (rows, layers) = (len / columns, Self::pair_layers(width));
@@ -38,7 +38,7 @@ impl Network {
         let number =
             |i: usize| (i >> shift >> 1 << shift | i & (columns - 1)) << 1 | i >> shift & 1;
         let mut permutation: Vec<u32> = (0..len as u32).collect();
-        for (i, target) in targets.enumerate() {
+        for (i, &target) in targets.iter().enumerate() {
             permutation[number(i)] = number(target) as u32;
         }
 
@@ -47,12 +47,23 @@ impl Network {
         (0..2).for_each(|first| wire(&mut switches, first, 2, rows / 2, 0));
         let mut order: Vec<usize> = (0..switches.len()).collect();
         order.sort_by_key(|&i| switches[i].0);
-        let mut slots = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(slot, &i)| slots[i] = rows * layers + slot);
+        let mut middle = vec![0; order.len()];
+        order
+            .iter()
+            .enumerate()
+            .for_each(|(slot, &i)| middle[i] = (rows * layers + slot) * columns);
 
         let mut controls = Buffer::new((rows * layers + order.len()) * width);
-        let mut router = Router { controls: &mut controls, width, rows, slots, next: 0 };
-        router.route(&permutation, 0, 0, &mut vec![0; 4 * len + 256]);
+        let mut router = Router {
+            controls: &mut controls,
+            layers,
+            last_layers: len / 2 * layers,
+            middle,
+            next: 0,
+            links: vec![0; 2 * len],
+            halves: vec![0; len / 2],
+        };
+        router.route(&permutation, 0, 0, &mut vec![0; 2 * len + 128]);
         Self { rows, wiring: order.iter().map(|&i| switches[i].1).collect(), controls }
     }
 }
@@ -60,12 +71,10 @@ impl Network {
 /// Lists the switches, with their layers, of a network on `len` rows that are `stride` apart. The
 /// order is the one in which [`Router::route`] sets them.
 fn wire(switches: &mut Vec<(u32, [u32; 2])>, first: u32, stride: u32, len: usize, depth: u32) {
-    for k in 0..len as u32 / 2 {
-        let rows = [first + 2 * k * stride, first + (2 * k + 1) * stride];
-        switches.push((depth, rows));
-        if len > 2 {
-            switches.push((u32::MAX - depth, rows));
-        }
+    let layers = if len > 2 { &[depth, u32::MAX - depth][..] } else { &[depth] };
+    for &layer in layers {
+        let rows = |k| [first + 2 * k * stride, first + (2 * k + 1) * stride];
+        switches.extend((0..len as u32 / 2).map(|k| (layer, rows(k))));
     }
     if len > 2 {
         wire(switches, first, 2 * stride, len.div_ceil(2), depth + 1);
@@ -75,100 +84,112 @@ fn wire(switches: &mut Vec<(u32, [u32; 2])>, first: u32, stride: u32, len: usize
 
 struct Router<'a> {
     controls: &'a mut [u64],
-    width: usize,
-    rows: usize,
-    /// The control vector of each switch of the middle, in the order of [`wire`].
-    slots: Vec<usize>,
+    /// See [`Network::pair_layers`].
+    layers: usize,
+    /// The first control bit of the last layers.
+    last_layers: usize,
+    /// The first control bit of each switch of the middle, in the order of [`wire`].
+    middle: Vec<usize>,
     /// How many of those the current column has set.
     next: usize,
+    /// Room for [`Self::split`].
+    links: Vec<u32>,
+    /// Its result: for each entry switch, the half that its even bit goes through.
+    halves: Vec<u8>,
 }
 
 impl Router<'_> {
-    /// Routes the subnetwork at `depth` that holds `column`, the least of its columns.
+    /// Routes the subnetwork at `depth` whose least column is `column`.
     fn route(&mut self, permutation: &[u32], depth: usize, column: usize, space: &mut [u32]) {
-        let (len, layers) = (permutation.len(), Network::pair_layers(self.width));
-        if depth >= layers && len <= 2 {
-            if len == 2 {
-                self.set_next(column, permutation[0]);
-            }
-            return;
-        }
-        let switches = len.div_ceil(2);
-        let (halves, space) = space.split_at_mut(2 * switches);
-        let (entries, rest) = space.split_at_mut(switches);
-        let (exits, rest) = rest.split_at_mut(switches);
-        split(permutation, entries, exits, rest);
-
-        // Where a bit that leaves switch k for one half arrives in that half.
-        let moves = depth < layers - 1;
-        let cycle = if depth < 6 { (64 >> depth) - 1 } else { 1 };
-        let arrival = |k: u32, half: u32| match moves {
-            true => k & !1 ^ ((k ^ half) & 1) * ((k ^ k.wrapping_add(1)) & cycle | 1),
-            false => k,
+        let (len, pairs) = (permutation.len(), permutation.as_chunks::<2>().0);
+        let (lower, space) = space.split_at_mut(len.div_ceil(2));
+        let (upper, space) = space.split_at_mut(len / 2);
+        self.split(permutation);
+        // Whether each switch is crossed, and where its bits for halves 0 and 1 are going.
+        let switches = pairs.iter().zip(&self.halves).enumerate().map(|(k, (pair, &crossed))| {
+            let crossed = usize::from(crossed & 1);
+            (k, crossed, pair[crossed] as usize, pair[crossed ^ 1] as usize)
+        });
+        let mut set = |bit: usize, crossed: usize| {
+            self.controls[bit / 64] |= (crossed as u64 & 1) << (bit % 64)
         };
-        for (i, &target) in (0..).zip(permutation) {
-            let half = entries[i as usize / 2] ^ i & 1;
-            halves[half as usize * switches + arrival(i / 2, half) as usize] =
-                arrival(target / 2, half);
-        }
+        // The control bits of switch k, in one of the pairs' layers.
+        let entry = |k: usize| {
+            let (shift, place) = (self.layers - 1, k << depth | column);
+            place + (((place >> shift) * shift + depth) << shift)
+        };
+        let exit = |k: usize| self.last_layers + entry(k);
 
-        if depth < layers {
-            let per_pair = (64 * self.width) >> depth;
-            for (k, (&entry, &exit)) in entries.iter().zip(&*exits).enumerate() {
-                let slot = (k >> per_pair.ilog2()) * layers + depth;
-                let column = (k & (per_pair - 1)) << depth | column;
-                // The bit that stays in the first row joins the half that its column is in.
-                let stays = u32::from(moves) & k as u32;
-                self.set(slot, column, entry ^ stays);
-                self.set(slot + self.rows / 2 * layers, column, exit ^ stays);
+        if depth < self.layers - 1 {
+            // From switch k, the first row's bit stays in half k mod 2 and the second row's moves on.
+            let cycle = (63 >> depth) | 1;
+            let arrival = |k: usize, half: usize| {
+                let moves = ((k ^ half) & 1).wrapping_neg();
+                (k & !1) ^ (moves & (k ^ (k + 1)) & cycle)
+            };
+            for (k, crossed, low, high) in switches {
+                set(entry(k), crossed ^ k);
+                set(exit(low / 2), low ^ (low / 2));
+                lower[arrival(k, 0)] = arrival(low / 2, 0) as u32;
+                upper[arrival(k, 1)] = arrival(high / 2, 1) as u32;
             }
-        } else {
-            for k in 0..len / 2 {
-                self.set_next(column, entries[k]);
-                self.set_next(column, exits[k]);
+            self.route(lower, depth + 1, column, space);
+            return self.route(upper, depth + 1, column | 1 << depth, space);
+        }
+
+        let in_middle = depth >= self.layers;
+        let middle = &self.middle[self.next..];
+        for (k, crossed, low, high) in switches {
+            set(if in_middle { middle[k] + column } else { entry(k) }, crossed);
+            (lower[k], upper[k]) = (low as u32 / 2, high as u32 / 2);
+            // Half 1 reaches every exit switch, and never the odd bit out.
+            set(
+                if in_middle { middle[len / 2 + high / 2] + column } else { exit(high / 2) },
+                !high,
+            );
+        }
+        if len % 2 == 1 {
+            lower[len / 2] = permutation[len - 1] / 2;
+        }
+        self.next = if in_middle { self.next + len / 2 * 2 } else { 0 };
+        for half in [lower, upper] {
+            match *half {
+                [_] => {}
+                [first, _] => {
+                    self.controls[(self.middle[self.next] + column) / 64] |=
+                        u64::from(first) << (column % 64);
+                    self.next += 1;
+                }
+                _ => self.route(half, depth + 1, column, space),
             }
         }
-        if depth == layers - 1 {
-            self.next = 0;
+    }
+
+    /// The looping algorithm: sends the two bits of each entry switch, and of each exit switch,
+    /// through different halves. An odd bit out takes half 0.
+    fn split(&mut self, permutation: &[u32]) {
+        const UNSET: u8 = 2;
+        let even = permutation.len().next_multiple_of(2);
+        let (sources, followers) = self.links[..2 * even].split_at_mut(even);
+        sources[even - 1] = permutation.len() as u32;
+        permutation.iter().enumerate().for_each(|(i, &target)| sources[target as usize] = i as u32);
+        // A bit's follower shares an entry with the bit that shares its exit, so it takes the same half.
+        for &[i, j] in sources.as_chunks().0 {
+            (followers[i as usize], followers[j as usize]) = (j ^ 1, i ^ 1);
         }
-        let second = if moves { column | 1 << depth } else { column };
-        self.route(&halves[..switches], depth + 1, column, space);
-        self.route(&halves[switches..len], depth + 1, second, space);
-    }
-
-    fn set(&mut self, slot: usize, column: usize, crossed: u32) {
-        self.controls[slot * self.width + column / 64] |= u64::from(crossed) << (column % 64);
-    }
-
-    fn set_next(&mut self, column: usize, crossed: u32) {
-        self.set(self.slots[self.next], column, crossed);
-        self.next += 1;
-    }
-}
-
-/// The looping algorithm: sends the two bits of each entry switch, and of each exit switch, through
-/// different halves. It gives the half of each switch's even bit. An odd bit out takes half 0.
-fn split(permutation: &[u32], entries: &mut [u32], exits: &mut [u32], space: &mut [u32]) {
-    const UNSET: u32 = 2;
-    let (len, even) = (permutation.len(), 2 * entries.len());
-    // `follower[i]` must take the same half as bit i: it shares an entry with the bit that shares
-    // an exit with i.
-    let (sources, space) = space.split_at_mut(even);
-    let follower = &mut space[..even];
-    sources[even - 1] = len as u32;
-    (0..).zip(permutation).for_each(|(i, &target)| sources[target as usize] = i);
-    for &[i, j] in sources.as_chunks().0 {
-        (follower[i as usize], follower[j as usize]) = (j ^ 1, i ^ 1);
-    }
-    entries.fill(UNSET);
-    for k in (0..entries.len()).rev() {
-        let mut i = 2 * k;
-        while entries[i / 2] == UNSET {
-            entries[i / 2] = i as u32 & 1;
-            i = follower[i] as usize;
+        let halves = &mut self.halves[..even / 2];
+        halves.fill(UNSET);
+        let mut left = halves.len();
+        while let Some(k) = halves[..left].iter().rposition(|&half| half == UNSET) {
+            let mut i = 2 * k;
+            loop {
+                halves[i / 2] = i as u8 & 1;
+                i = followers[i] as usize;
+                if i == 2 * k {
+                    break;
+                }
+            }
+            left = k;
         }
-    }
-    for (exit, &[i, _]) in exits.iter_mut().zip(sources.as_chunks().0) {
-        *exit = entries[i as usize / 2] ^ i & 1;
     }
 }

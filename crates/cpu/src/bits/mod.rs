@@ -142,6 +142,18 @@ pub fn dispatch<T: Task>(engine: Engine, task: T) -> T::Output {
     }
 }
 
+/// Makes the calling function align its frame for `T`. The compiler would otherwise spill vectors
+/// across cache lines.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn align_frame<T>() {
+    let anchor = core::mem::MaybeUninit::<T>::uninit();
+    // SAFETY: the assembly is a comment.
+    unsafe {
+        core::arch::asm!("/* {0} */", in(reg) &anchor, options(readonly, nostack, preserves_flags))
+    };
+}
+
 /// Defines a vector over a register type, with the items that differ only in their names.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! register {
@@ -179,6 +191,7 @@ macro_rules! register {
                 #[target_feature(enable = $features)]
                 #[inline(never)]
                 fn enabled<R>(body: impl FnOnce() -> R) -> R {
+                    super::align_frame::<$register>();
                     body()
                 }
                 // SAFETY: the token proves that the features exist.

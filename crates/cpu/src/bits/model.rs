@@ -11,20 +11,18 @@ pub(super) struct Model<const WORDS: usize>([u64; WORDS]);
 impl<const WORDS: usize> BitXor for Model<WORDS> {
     type Output = Self;
 
-    #[inline(always)]
-    fn bitxor(mut self, other: Self) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(a, b)| *a ^= b);
-        self
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        Self(from_fn(|j| self.0[j] ^ other.0[j]))
     }
 }
 
 impl<const WORDS: usize> BitAnd for Model<WORDS> {
     type Output = Self;
 
-    #[inline(always)]
-    fn bitand(mut self, other: Self) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(a, b)| *a &= b);
-        self
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(from_fn(|j| self.0[j] & other.0[j]))
     }
 }
 
@@ -38,7 +36,7 @@ unsafe impl<const WORDS: usize> Vector for Model<WORDS> {
         body()
     }
 
-    #[inline]
+    #[inline(never)]
     fn clmul<const HALVES: i32>(mut self, other: Self) -> Self {
         for (a, b) in self.0.chunks_exact_mut(2).zip(other.0.chunks_exact(2)) {
             let product = clmul(a[HALVES as usize & 1], b[HALVES as usize >> 4]);
@@ -57,7 +55,7 @@ unsafe impl<const WORDS: usize> Vector for Model<WORDS> {
         Self(from_fn(|j| [self.0, other.0].as_flattened()[source(j)]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn shuffle_bytes(self, source: [u8; 16]) -> Self {
         let mut words = [0; WORDS];
         for (out, lane) in words.chunks_exact_mut(2).zip(self.0.chunks_exact(2)) {
@@ -80,7 +78,7 @@ unsafe impl<const WORDS: usize> Vector for Model<WORDS> {
 /// A carry-less product by integer products, with no table. Each factor keeps every fourth bit, so
 /// that a column's sum has room for its carries. Sixteen terms would overflow that room, so the
 /// lowest four bits of `a` go apart.
-#[inline(never)]
+#[inline]
 fn clmul(a: u64, b: u64) -> u128 {
     const COMB: u128 = u128::MAX / 15;
     let wide = |a: u64, b: u64| u128::from(a).wrapping_mul(b.into());

@@ -5,17 +5,47 @@ use pqinv_cpu::bits::{ByteMap, Vector};
 pub(super) const REVERSE_BITS: ByteMap = ByteMap::new([128, 64, 32, 16, 8, 4, 2, 1]);
 pub(super) const REVERSE_BYTES: [u8; 16] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
-/// The vector of the bits `start`, `start + 1` and so on. It reads up to a word past them.
-#[inline(always)]
-pub(super) fn upward<V: Vector>(t: V::Token, a: &[u64], start: usize) -> V {
-    let words = &a[start / 64..][..=V::WORDS];
-    V::load(t, words).funnel(V::load(t, &words[1..]), start as u32 % 64)
+/// A run of whole vectors that starts at any bit. It reads up to a word past its end.
+#[derive(Clone, Copy)]
+pub(super) struct Window<'a, V: Vector> {
+    token: V::Token,
+    words: &'a [u64],
+    shift: u32,
+    vectors: usize,
 }
 
-/// The vector of the bits `start`, `start − 1` and so on.
+impl<'a, V: Vector> Window<'a, V> {
+    /// The run whose lowest bit is `start`.
+    #[inline(always)]
+    pub fn from(token: V::Token, a: &'a [u64], start: usize, vectors: usize) -> Self {
+        let words = &a[start / 64..][..=vectors * V::WORDS];
+        Self { token, words, shift: start as u32 % 64, vectors }
+    }
+
+    /// The run whose highest bit is `end`.
+    #[inline(always)]
+    pub fn to(token: V::Token, a: &'a [u64], end: usize, vectors: usize) -> Self {
+        Self::from(token, a, end + 1 - 64 * V::WORDS * vectors, vectors)
+    }
+
+    /// Vector i, counting from the lowest bit.
+    #[inline(always)]
+    pub fn up(self, i: usize) -> V {
+        let words = &self.words[i * V::WORDS..=(i + 1) * V::WORDS];
+        V::load(self.token, words).funnel(V::load(self.token, &words[1..]), self.shift)
+    }
+
+    /// Vector i of the run's mirror image.
+    #[inline(always)]
+    pub fn down(self, i: usize) -> V {
+        reverse_bytes(self.up(self.vectors - 1 - i)).map_bytes(&REVERSE_BITS)
+    }
+}
+
+/// The vectors that hold so many bits.
 #[inline(always)]
-pub(super) fn downward<V: Vector>(t: V::Token, a: &[u64], start: usize) -> V {
-    reverse_bytes(upward::<V>(t, a, start + 1 - 64 * V::WORDS)).map_bytes(&REVERSE_BITS)
+pub(super) fn vectors<V: Vector>(bits: usize) -> usize {
+    bits.div_ceil(64 * V::WORDS)
 }
 
 #[inline(always)]
@@ -23,7 +53,7 @@ pub(super) fn reverse_bytes<V: Vector>(v: V) -> V {
     v.shuffle_bytes(REVERSE_BYTES).pick(v, |j| j ^ (V::WORDS - 2))
 }
 
-/// Writes `vector(0)`, `vector(64 * V::WORDS)` and so on, cut to `bits` bits, and zeros after them.
+/// Writes `vector(0)`, `vector(1)` and so on, cut to `bits` bits, and zeros after them.
 #[inline(always)]
 pub(super) fn fill<V: Vector>(
     t: V::Token,
@@ -32,25 +62,26 @@ pub(super) fn fill<V: Vector>(
     mut vector: impl FnMut(usize) -> V,
 ) {
     const ONES_THEN_ZEROS: [u64; 17] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-    let width = 64 * V::WORDS;
-    for (i, c) in V::view_mut(t, c).iter_mut().enumerate() {
-        *c = match bits.saturating_sub(i * width) {
-            0 => c.cleared(),
-            left if left < width => vector(i * width) & upward(t, &ONES_THEN_ZEROS, 512 - left),
-            _ => vector(i * width),
-        };
+    let (c, padding) = V::view_mut(t, c).split_at_mut(vectors::<V>(bits));
+    for (i, c) in c.iter_mut().enumerate() {
+        *c = vector(i);
     }
+    let last = c.len() - 1;
+    c[last] =
+        c[last] & Window::from(t, &ONES_THEN_ZEROS, 512 - (bits - 64 * V::WORDS * last), 1).up(0);
+    padding.fill(V::splat(t, 0));
 }
 
 /// `c = wide mod (x^r − 1)`, for `wide` of degree below 2r.
 #[inline(always)]
 pub(super) fn reduce<V: Vector>(t: V::Token, r: usize, c: &mut [u64], wide: &[u64]) {
+    let (low, high) = (V::view(t, wide), Window::from(t, wide, r, vectors::<V>(r)));
     fill(
         t,
         c,
         r,
         #[inline(always)]
-        |i| V::load(t, &wide[i / 64..]) ^ upward(t, wide, r + i),
+        |i| low[i] ^ high.up(i),
     );
 }
 

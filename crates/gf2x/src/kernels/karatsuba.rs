@@ -2,7 +2,6 @@
 //!
 //! Vector i holds digit i, of 128 bits, of each lane's polynomial, so no shuffle crosses a lane.
 
-use core::marker::PhantomData;
 use pqinv_cpu::bits::Vector;
 
 /// The vectors of scratch space that [`multiply`] needs for `n` digits.
@@ -20,19 +19,18 @@ pub(crate) fn word_products(n: usize) -> u64 {
 }
 
 /// `c = a · b`, where `a` and `b` are equally long and `c` is twice that.
-#[inline]
+#[inline(never)]
 pub(super) fn multiply<V: Vector>(t: V::Token, c: &mut [V], a: &[V], b: &[V], scratch: &mut [V]) {
-    macro_rules! digits {
-        ($formula:ident) => { Digits<$formula<Words<0x00>>, $formula<Words<0x11>>, $formula<Words<0x01>>> };
-    }
     match a.len() {
-        1 => unrolled::<V, digits!(One)>(t, c, a, b),
-        2 => unrolled::<V, digits!(Two)>(t, c, a, b),
-        3 => unrolled::<V, digits!(Three)>(t, c, a, b),
-        4 => unrolled::<V, digits!(Four)>(t, c, a, b),
-        5 => unrolled::<V, digits!(Five)>(t, c, a, b),
-        6 if V::HARDWARE => unrolled::<V, Two<digits!(Three)>>(t, c, a, b),
-        8 if V::HARDWARE => unrolled::<V, Two<digits!(Four)>>(t, c, a, b),
+        1 => unrolled::<V, One, 1>(t, c, a, b),
+        2 => unrolled::<V, Two, 2>(t, c, a, b),
+        3 => unrolled::<V, Three, 3>(t, c, a, b),
+        4 => unrolled::<V, Four, 4>(t, c, a, b),
+        5 => unrolled::<V, Five, 5>(t, c, a, b),
+        6 if const { V::HARDWARE } => unrolled::<V, Twice<Three, 3>, 6>(t, c, a, b),
+        8 if const { V::HARDWARE } => unrolled::<V, Twice<Four, 4>, 8>(t, c, a, b),
+        10 if const { V::HARDWARE } => unrolled::<V, Twice<Five, 5>, 10>(t, c, a, b),
+        12 if const { V::HARDWARE } => unrolled::<V, Twice<Twice<Three, 3>, 6>, 12>(t, c, a, b),
         _ => halve(t, c, a, b, scratch),
     }
 }
@@ -83,97 +81,161 @@ pub(super) fn recombine<V: Vector>(c: &mut [V], middle: &[V]) {
 }
 
 #[inline(always)]
-fn unrolled<V: Vector, F: Formula>(t: V::Token, c: &mut [V], a: &[V], b: &[V]) {
+fn unrolled<V: Vector, F: Formula<N>, const N: usize>(t: V::Token, c: &mut [V], a: &[V], b: &[V]) {
+    let (Some(a), Some(b), Some(c)) =
+        (a.first_chunk(), b.first_chunk(), c.as_chunks_mut().0.first_chunk_mut())
+    else {
+        unreachable!("the caller matched the length");
+    };
     V::enter(
         t,
         #[inline(always)]
-        move || {
-            let mut product = [a[0].cleared(); 16];
-            F::apply(&mut product[..2 * F::LEN], &a[..F::LEN], &b[..F::LEN], None);
-            for (c, product) in c[..2 * F::LEN].iter_mut().zip(product) {
-                *c = product;
-            }
-        },
+        move || *c = F::digits(a, b),
     );
 }
 
-/// A product of a fixed length, which unrolls into registers.
-trait Formula {
-    const LEN: usize;
-    /// Whether each term fills one vector, and does not spill into the next.
-    const DISJOINT: bool;
-
-    /// `top` is the product of the last terms, if the caller already has it.
-    fn apply<V: Vector>(c: &mut [V], a: &[V], b: &[V], top: Option<V>);
+/// A product of `N` digits, which unrolls into registers.
+trait Formula<const N: usize> {
+    /// The low and the high half of the product.
+    fn digits<V: Vector>(a: &[V; N], b: &[V; N]) -> [[V; N]; 2];
 }
 
-/// One word of each digit: a single instruction.
-struct Words<const HALVES: i32>;
+/// One level of Karatsuba over a formula for `H` digits.
+struct Twice<F, const H: usize>(F);
 
-impl<const HALVES: i32> Formula for Words<HALVES> {
-    const LEN: usize = 1;
-    const DISJOINT: bool = true;
-
+impl<F: Formula<H>, const H: usize, const N: usize> Formula<N> for Twice<F, H> {
     #[inline(always)]
-    fn apply<V: Vector>(c: &mut [V], a: &[V], b: &[V], top: Option<V>) {
-        c[0] = if let Some(top) = top { top } else { a[0].clmul::<HALVES>(b[0]) };
-        c[1] = c[0].cleared();
-    }
-}
-
-struct Halves<Low, High>(PhantomData<(Low, High)>);
-
-type One<F> = F;
-type Two<F> = Halves<F, F>;
-type Three<F> = Halves<Two<F>, F>;
-type Four<F> = Halves<Two<F>, Two<F>>;
-type Five<F> = Halves<Three<F>, Two<F>>;
-
-impl<Low: Formula, High: Formula> Formula for Halves<Low, High> {
-    const LEN: usize = Low::LEN + High::LEN;
-    const DISJOINT: bool = Low::DISJOINT;
-
-    #[inline(always)]
-    fn apply<V: Vector>(c: &mut [V], a: &[V], b: &[V], top: Option<V>) {
-        let (half, zero) = (Low::LEN, a[0].cleared());
-        let (mut sum_a, mut sum_b, mut middle) = ([zero; 4], [zero; 4], [zero; 8]);
-        add_halves(&mut sum_a[..half], a);
-        add_halves(&mut sum_b[..half], b);
-        Low::apply(&mut c[..2 * half], &a[..half], &b[..half], None);
-        // After an uneven split, the sums end in the same terms as the low halves.
-        let known = if Self::DISJOINT && High::LEN < half { Some(c[2 * half - 2]) } else { None };
-        Low::apply(&mut middle[..2 * half], &sum_a[..half], &sum_b[..half], known);
-        High::apply(&mut c[2 * half..], &a[half..], &b[half..], top);
-        recombine(c, &middle[..2 * half]);
-    }
-}
-
-/// Whole digits, from the products of their low words, their high words and the sums of the two.
-struct Digits<Low, High, Middle>(PhantomData<(Low, High, Middle)>);
-
-impl<Low: Formula, High: Formula, Middle: Formula> Formula for Digits<Low, High, Middle> {
-    const LEN: usize = Low::LEN;
-    const DISJOINT: bool = false;
-
-    #[inline(always)]
-    fn apply<V: Vector>(c: &mut [V], a: &[V], b: &[V], _: Option<V>) {
-        let (n, zero) = (Self::LEN, a[0].cleared());
-        let (mut sums, mut high, mut middle) = ([zero; 5], [zero; 10], [zero; 10]);
-        for i in 0..n {
-            // Both sums share a vector, so that each later addition serves both.
-            let crossed = straddle(a[i], b[i]);
-            sums[i] = crossed ^ a[i].pick(b[i], |j| j + j % 2 * V::WORDS);
+    fn digits<V: Vector>(a: &[V; N], b: &[V; N]) -> [[V; N]; 2] {
+        let ([a0, a1], [b0, b1]) = (a.as_chunks().0, b.as_chunks().0) else {
+            unreachable!("N is 2H")
+        };
+        let ([c0, c1], [c2, c3]) = (F::digits(a0, b0), F::digits(a1, b1));
+        let shared = add(c1, c2);
+        let [m0, m1] = F::digits(&add(*a0, *a1), &add(*b0, *b1));
+        let (c1, c2) = (add(add(shared, m0), c0), add(add(shared, m1), c3));
+        let mut c = [*a; 2];
+        for i in 0..H {
+            (c[0][i], c[0][H + i], c[1][i], c[1][H + i]) = (c0[i], c1[i], c2[i], c3[i]);
         }
-        Low::apply(c, a, b, None);
-        High::apply(&mut high[..2 * n], a, b, None);
-        Middle::apply(&mut middle[..2 * n], &sums[..n], &sums[..n], None);
-        let (mut last_high, mut last_middle) = (zero, zero);
-        for i in 0..2 * n {
-            let middle = middle[i] ^ c[i] ^ high[i];
-            c[i] = c[i] ^ last_high ^ straddle(last_middle, middle);
-            (last_high, last_middle) = (high[i], middle);
-        }
+        c
     }
+}
+
+#[inline(always)]
+fn add<V: Vector, const N: usize>(mut a: [V; N], b: [V; N]) -> [V; N] {
+    for i in 0..N {
+        a[i] = a[i] ^ b[i];
+    }
+    a
+}
+
+/// Whole digits take one formula three times: on their low words, their high words, and the sums.
+macro_rules! formulas {
+    ($($name:ident $words:ident $n:literal),*) => {$(
+        struct $name;
+
+        impl Formula<$n> for $name {
+            #[inline(always)]
+            fn digits<V: Vector>(a: &[V; $n], b: &[V; $n]) -> [[V; $n]; 2] {
+                let sums = word_sums(a, b);
+                overlap($words::<V, 0x00>(*a, *b), $words::<V, 0x11>(*a, *b), $words::<V, 0x01>(sums, sums))
+            }
+        }
+    )*};
+}
+
+formulas!(One one 1, Two two 2, Three three 3, Four four 4, Five five 5);
+
+/// The sum of the words of each digit of `a`, beside that of `b`: each later addition serves both.
+#[inline(always)]
+fn word_sums<V: Vector, const N: usize>(a: &[V; N], b: &[V; N]) -> [V; N] {
+    let mut sums = *a;
+    for i in 0..N {
+        sums[i] = straddle(a[i], b[i]) ^ a[i].pick(b[i], |j| j + j % 2 * V::WORDS);
+    }
+    sums
+}
+
+/// Adds up the three products of words, of `M` = 2`N` − 1 terms each.
+#[inline(always)]
+fn overlap<V: Vector, const M: usize, const N: usize>(
+    low: [V; M],
+    high: [V; M],
+    sums: [V; M],
+) -> [[V; N]; 2] {
+    let zero = low[0].cleared();
+    let (mut c, mut last_high, mut last_middle) = ([[zero; N]; 2], zero, zero);
+    for i in 0..M {
+        let middle = sums[i] ^ low[i] ^ high[i];
+        c[i / N][i % N] = low[i] ^ last_high ^ straddle(last_middle, middle);
+        (last_high, last_middle) = (high[i], middle);
+    }
+    c[1][N - 1] = last_high ^ straddle(last_middle, zero);
+    c
+}
+
+#[inline(always)]
+fn one<V: Vector, const W: i32>([a]: [V; 1], [b]: [V; 1]) -> [V; 1] {
+    [a.clmul::<W>(b)]
+}
+
+#[inline(always)]
+fn two<V: Vector, const W: i32>([a0, a1]: [V; 2], [b0, b1]: [V; 2]) -> [V; 3] {
+    let (p0, p1) = (a0.clmul::<W>(b0), a1.clmul::<W>(b1));
+    [p0, (a0 ^ a1).clmul::<W>(b0 ^ b1) ^ p0 ^ p1, p1]
+}
+
+#[inline(always)]
+fn three<V: Vector, const W: i32>(a: [V; 3], b: [V; 3]) -> [V; 5] {
+    three_ending::<V, W>(a, b, a[2].clmul::<W>(b[2]))
+}
+
+/// Takes the product `p2` of the last terms.
+#[inline(always)]
+fn three_ending<V: Vector, const W: i32>(
+    [a0, a1, a2]: [V; 3],
+    [b0, b1, b2]: [V; 3],
+    p2: V,
+) -> [V; 5] {
+    let (p0, p1) = (a0.clmul::<W>(b0), a1.clmul::<W>(b1));
+    let shared = p0 ^ p1;
+    [
+        p0,
+        (a0 ^ a1).clmul::<W>(b0 ^ b1) ^ shared,
+        (a0 ^ a2).clmul::<W>(b0 ^ b2) ^ shared ^ p2,
+        (a1 ^ a2).clmul::<W>(b1 ^ b2) ^ p1 ^ p2,
+        p2,
+    ]
+}
+
+#[inline(always)]
+fn four<V: Vector, const W: i32>([a0, a1, a2, a3]: [V; 4], [b0, b1, b2, b3]: [V; 4]) -> [V; 7] {
+    let (l, h) = (two::<V, W>([a0, a1], [b0, b1]), two::<V, W>([a2, a3], [b2, b3]));
+    let m = two::<V, W>([a0 ^ a2, a1 ^ a3], [b0 ^ b2, b1 ^ b3]);
+    let shared = l[2] ^ h[0];
+    [l[0], l[1], shared ^ m[0] ^ l[0], m[1] ^ l[1] ^ h[1], shared ^ m[2] ^ h[2], h[1], h[2]]
+}
+
+/// Three terms and two. The sums end in the same terms as the low part, which saves a product.
+#[inline(always)]
+fn five<V: Vector, const W: i32>(
+    [a0, a1, a2, a3, a4]: [V; 5],
+    [b0, b1, b2, b3, b4]: [V; 5],
+) -> [V; 9] {
+    let (l, h) = (three::<V, W>([a0, a1, a2], [b0, b1, b2]), two::<V, W>([a3, a4], [b3, b4]));
+    let m = three_ending::<V, W>([a0 ^ a3, a1 ^ a4, a2], [b0 ^ b3, b1 ^ b4, b2], l[4]);
+    let (s0, s1) = (l[3] ^ h[0], l[4] ^ h[1]);
+    [
+        l[0],
+        l[1],
+        l[2],
+        s0 ^ m[0] ^ l[0],
+        s1 ^ m[1] ^ l[1],
+        m[2] ^ l[2] ^ h[2],
+        s0 ^ m[3],
+        h[1],
+        h[2],
+    ]
 }
 
 /// In each lane, the high word of `low` and then the low word of `high`.

@@ -3,62 +3,96 @@
 use super::karatsuba;
 use pqinv_cpu::bits::Vector;
 
-/// The words of scratch space that [`multiply`] needs for entries of `words` words.
-pub(crate) const fn scratch_len(words: usize) -> usize {
-    8 * (3 * words + karatsuba::scratch_len(words / 2))
+/// One digit of each entry of a matrix, row by row. A matrix is a slice of these.
+pub(crate) type Digits = [u64; 8];
+
+/// The words of scratch space that [`multiply`] needs for entries of `n` digits.
+pub(crate) const fn scratch_len(n: usize) -> usize {
+    8 * (6 * n + karatsuba::scratch_len(n))
 }
 
-/// `c = a · diag(x, 1) · b`. A matrix is its four entries, row by row. Those of `a` and `b` have the
-/// same even number of words, and those of `c` twice that.
+/// The first `rows` rows of `c = a · diag(x, 1) · b`. `a` and `b` are equally long, `c` twice that.
 #[inline(always)]
 pub(super) fn multiply<V: Vector>(
     t: V::Token,
-    c: &mut [u64],
-    [a, b]: [&[u64]; 2],
+    rows: usize,
+    c: &mut [Digits],
+    factors: [&[Digits]; 2],
     scratch: &mut [u64],
 ) {
-    let (n, lanes) = (a.len() / 8, V::LANES);
-    let (factors, scratch) = scratch.split_at_mut(2 * n * V::WORDS);
-    let (products, scratch) = scratch.split_at_mut(4 * n * V::WORDS);
-    let (a, b) = (a.as_chunks::<2>().0, b.as_chunks::<2>().0);
-    for (group, c) in c.as_chunks_mut::<2>().0.chunks_exact_mut(2 * n * lanes).enumerate() {
-        for (k, product) in V::view_mut(t, products).chunks_exact_mut(2 * n).enumerate() {
-            let (left, right) = factors.as_chunks_mut().0.split_at_mut(n * lanes);
-            for lane in 0..lanes {
-                let (row, column) = ((group * lanes + lane) / 2, (group * lanes + lane) % 2);
-                let entries = a[(2 * row + k) * n..][..n].iter().zip(&b[(2 * k + column) * n..]);
-                let digits = left.chunks_exact_mut(lanes).zip(right.chunks_exact_mut(lanes));
-                for ((left, right), (a, b)) in digits.zip(entries) {
-                    (left[lane], right[lane]) = (*a, *b);
-                }
-            }
-            let (left, right) = V::view(t, factors).split_at(n);
-            karatsuba::multiply(t, product, left, right, V::view_mut(t, scratch));
-        }
-        let (first, second) = V::view(t, products).split_at(2 * n);
+    let n = factors[0].len();
+    let (first, scratch) = V::view_mut(t, scratch).split_at_mut(2 * n);
+    let (second, scratch) = scratch.split_at_mut(2 * n);
+    for entry in (0..2 * rows).step_by(V::LANES) {
+        terms::<V, 0>(t, entry, first, factors, scratch);
+        terms::<V, 1>(t, entry, second, factors, scratch);
         let mut last = first[0].cleared();
-        for (i, (&first, &second)) in first.iter().zip(second).enumerate() {
-            let mut sum = [0; 8];
-            (karatsuba::straddle(last, first).funnel(first, 63) ^ second).store(&mut sum);
-            for lane in 0..lanes {
-                c[2 * n * lane + i] = [sum[2 * lane], sum[2 * lane + 1]];
-            }
+        for ((c, &first), &second) in c.iter_mut().zip(&*first).zip(&*second) {
+            (times_x(last, first) ^ second).store(&mut c[2 * (entry % 4)..]);
             last = first;
         }
     }
 }
 
+/// Column `K` of `a` times row `K` of `b`, for a vector's worth of entries from `entry` on.
+#[inline(always)]
+fn terms<V: Vector, const K: usize>(
+    t: V::Token,
+    entry: usize,
+    c: &mut [V],
+    [a, b]: [&[Digits]; 2],
+    scratch: &mut [V],
+) {
+    let (left, scratch) = scratch.split_at_mut(a.len());
+    let (right, scratch) = scratch.split_at_mut(a.len());
+    for ((left, right), (a, b)) in left.iter_mut().zip(&mut *right).zip(a.iter().zip(b)) {
+        *left = spread(t, a, entry, |entry| (entry & 2) | K);
+        *right = spread(t, b, entry, |entry| (2 * K) | (entry & 1));
+    }
+    karatsuba::multiply(t, c, left, right, scratch);
+}
+
+/// Lane l takes entry `source(entry + l)`. All of those lie in one vector.
+#[inline(always)]
+fn spread<V: Vector>(
+    t: V::Token,
+    digits: &Digits,
+    entry: usize,
+    source: impl Fn(usize) -> usize,
+) -> V {
+    let v = V::load(t, &digits[source(entry) / V::LANES * V::WORDS..]);
+    v.pick(v, |j| source(j / 2) % V::LANES * 2 + j % 2)
+}
+
 /// The same for entries of one word.
 #[inline(always)]
-pub(super) fn multiply_words<V: Vector>(t: V::Token, a: [u64; 4], b: [u64; 4]) -> [u128; 4] {
-    let mut c = [0; 4];
-    for (entry, c) in c.iter_mut().enumerate() {
-        for k in 0..2 {
-            let (a, b) = (V::splat(t, a[entry / 2 * 2 + k]), V::splat(t, b[2 * k + entry % 2]));
-            let mut product = [0; 8];
-            a.clmul::<0x00>(b).store(&mut product);
-            *c = *c << 1 ^ (u128::from(product[1]) << 64 | u128::from(product[0]));
-        }
+pub(super) fn multiply_words<V: Vector>(t: V::Token, a: [u64; 4], b: [u64; 4]) -> Digits {
+    let (rows, mut c) = ([a[0], a[1], a[0], a[1], a[2], a[3], a[2], a[3]], [0; 8]);
+    let columns = [b[0], b[2], b[1], b[3], b[0], b[2], b[1], b[3]];
+    for at in (0..8).step_by(V::WORDS) {
+        let (row, column) = (V::load(t, &rows[at..]), V::load(t, &columns[at..]));
+        let first = row.clmul::<0x00>(column);
+        (times_x(first.cleared(), first) ^ row.clmul::<0x11>(column)).store(&mut c[at..]);
     }
     c
+}
+
+/// A digit of x times a polynomial, from the same digit of that and the one below.
+#[inline(always)]
+fn times_x<V: Vector>(below: V, digit: V) -> V {
+    karatsuba::straddle(below, digit).funnel(digit, 63)
+}
+
+/// A row of words times a column of words.
+#[inline(always)]
+pub(super) fn dot<V: Vector>(t: V::Token, a: &[u64; 64], b: &[u64; 64]) -> u128 {
+    let mut sum = V::splat(t, 0);
+    for i in (0..64).step_by(V::WORDS) {
+        let (a, b) = (V::load(t, &a[i..]), V::load(t, &b[i..]));
+        sum = sum ^ a.clmul::<0x00>(b) ^ a.clmul::<0x11>(b);
+    }
+    let mut words = [0; 8];
+    sum.store(&mut words);
+    let lanes = words.as_chunks().0[..V::LANES].iter();
+    lanes.fold(0, |sum, &[low, high]| sum ^ (u128::from(high) << 64 | u128::from(low)))
 }

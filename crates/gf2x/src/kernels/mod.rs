@@ -14,6 +14,8 @@ pub(crate) use symmetric::GUARD;
 
 use crate::routing::Network;
 use alloc::boxed::Box;
+use cyclic::{Window, fill, vectors};
+use matrix::Digits;
 use pqinv_cpu::Engine;
 use pqinv_cpu::bits::{Task, Vector, dispatch};
 
@@ -46,10 +48,19 @@ pub(crate) trait Kernels: Send + Sync {
     fn downward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize);
 
     /// See [`matrix::multiply`]. Only the scratch space need be aligned.
-    fn multiply_matrices(&self, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]);
+    fn multiply_matrices(
+        &self,
+        rows: usize,
+        c: &mut [Digits],
+        factors: [&[Digits]; 2],
+        scratch: &mut [u64],
+    );
 
     /// See [`matrix::multiply_words`].
-    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> [u128; 4];
+    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> Digits;
+
+    /// The sum of the carry-less products of like-numbered words, at any alignment.
+    fn dot(&self, a: &[u64; 64], b: &[u64; 64]) -> u128;
 }
 
 /// The words of scratch space that serve any product or square of this shape.
@@ -118,50 +129,66 @@ impl<V: Vector> Kernels for On<V> {
     }
 
     fn upward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize) {
+        let window = Window::<V>::from(self.0, a, start, vectors::<V>(bits));
         V::enter(
             self.0,
             #[inline(always)]
             move || {
-                cyclic::fill(
+                fill(
                     self.0,
                     c,
                     bits,
                     #[inline(always)]
-                    |i| cyclic::upward::<V>(self.0, a, start + i),
-                );
+                    |i| window.up(i),
+                )
             },
         );
     }
 
     fn downward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize) {
+        let window = Window::<V>::to(self.0, a, start, vectors::<V>(bits));
         V::enter(
             self.0,
             #[inline(always)]
             move || {
-                cyclic::fill(
+                fill(
                     self.0,
                     c,
                     bits,
                     #[inline(always)]
-                    |i| cyclic::downward::<V>(self.0, a, start - i),
-                );
+                    |i| window.down(i),
+                )
             },
         );
     }
 
-    fn multiply_matrices(&self, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]) {
+    fn multiply_matrices(
+        &self,
+        rows: usize,
+        c: &mut [Digits],
+        factors: [&[Digits]; 2],
+        scratch: &mut [u64],
+    ) {
         V::enter(
             self.0,
             #[inline(always)]
-            move || matrix::multiply::<V>(self.0, c, factors, scratch),
+            move || matrix::multiply::<V>(self.0, rows, c, factors, scratch),
         );
     }
 
-    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> [u128; 4] {
+    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> Digits {
         V::enter(
             self.0,
             #[inline(always)]
             move || matrix::multiply_words::<V>(self.0, a, b),
+        )
+    }
+
+    fn dot(&self, a: &[u64; 64], b: &[u64; 64]) -> u128 {
+        V::enter(
+            self.0,
+            #[inline(always)]
+            move || matrix::dot::<V>(self.0, a, b),
         )
     }
 }

@@ -12,24 +12,51 @@ pub(super) fn permute<V: Vector>(t: V::Token, network: &Network, c: &mut [u64], 
     let (entry, controls) = V::view(t, &network.controls).split_at(len / 2 * layers);
     let (exit, middle) = controls.split_at(len / 2 * layers);
 
-    macro_rules! each_layer {
-        ($step:ident($pair:expr, $controls:expr): $($layer:literal)*) => {{
-            let mut pair = $pair;
-            $(pair = $step::<V, $layer>(pair, $controls);)*
-            pair
-        }};
-    }
-    let (pairs, _) = c.as_chunks_mut();
-    for ((c, a), controls) in pairs.iter_mut().zip(a.as_chunks().0).zip(entry.chunks_exact(layers))
-    {
-        *c = switch(each_layer!(enter(*a, controls): 0 1 2 3 4 5 6 7 8), controls[layers - 1]);
-    }
+    pair_layers::<V, true>(c.as_chunks_mut().0, a.as_chunks().0, entry);
     for (&[i, j], &control) in network.wiring.iter().zip(middle) {
-        [c[i as usize], c[j as usize]] = switch([c[i as usize], c[j as usize]], control);
+        let (i, j) = (i as usize, j as usize);
+        [c[i], c[j]] = switch([c[i], c[j]], control);
     }
-    for (c, controls) in c.as_chunks_mut().0.iter_mut().zip(exit.chunks_exact(layers)) {
-        *c = each_layer!(leave(switch(*c, controls[layers - 1]), controls): 8 7 6 5 4 3 2 1 0);
+    pair_layers::<V, false>(c.as_chunks_mut().0, &[], exit);
+}
+
+/// The first layers, from `input`, or the last, in place. Each layer waits for the one before, so
+/// several pairs go side by side.
+#[inline(always)]
+fn pair_layers<V: Vector, const ENTRY: bool>(
+    pairs: &mut [[V; 2]],
+    input: &[[V; 2]],
+    controls: &[V],
+) {
+    let layers = Network::pair_layers(V::WORDS);
+    let (groups, others) = pairs.as_chunks_mut::<3>();
+    for (i, group) in groups.iter_mut().enumerate() {
+        let from = if ENTRY { input.as_chunks().0[i] } else { *group };
+        *group = side_by_side::<V, ENTRY, 3>(from, &controls[3 * i * layers..]);
     }
+    for (i, pair) in (3 * groups.len()..).zip(others) {
+        let from = if ENTRY { input[i] } else { *pair };
+        [*pair] = side_by_side::<V, ENTRY, 1>([from], &controls[i * layers..]);
+    }
+}
+
+#[inline(always)]
+fn side_by_side<V: Vector, const ENTRY: bool, const N: usize>(
+    mut pairs: [[V; 2]; N],
+    controls: &[V],
+) -> [[V; 2]; N] {
+    let layers = Network::pair_layers(V::WORDS);
+    let controls = &controls[..N * layers];
+    for step in 0..layers {
+        let layer = if ENTRY { step } else { layers - 1 - step };
+        for i in 0..N {
+            let control = controls[i * layers + layer];
+            let [a, b] = if ENTRY { switch(pairs[i], control) } else { pairs[i] };
+            let b = moved(b, layer, ENTRY);
+            pairs[i] = if ENTRY { [a, b] } else { switch([a, b], control) };
+        }
+    }
+    pairs
 }
 
 #[inline(always)]
@@ -37,27 +64,14 @@ fn switch<V: Vector>([a, b]: [V; 2], control: V) -> [V; 2] {
     [control.select(b, a), control.select(a, b)]
 }
 
+/// A row after a layer's move, forward or back.
 #[inline(always)]
-fn enter<V: Vector, const LAYER: usize>(pair: [V; 2], controls: &[V]) -> [V; 2] {
-    if 1 << LAYER >= 64 * V::WORDS {
-        return pair;
+fn moved<V: Vector>(row: V, layer: usize, forward: bool) -> V {
+    match layer {
+        ..6 => row.funnel(row, if forward { 64 - (1 << layer) } else { 1 << layer }),
+        6 => row.pick(row, |j| j ^ 1),
+        7 if V::WORDS > 2 => row.pick(row, |j| j ^ 2),
+        8 if V::WORDS > 4 => row.pick(row, |j| j ^ 4),
+        _ => row,
     }
-    let [a, b] = switch(pair, controls[LAYER]);
-    [
-        a,
-        if LAYER < 6 {
-            b.funnel(b, 64 - (1 << LAYER))
-        } else {
-            b.pick(b, |j| j ^ (1 << LAYER >> 6))
-        },
-    ]
-}
-
-#[inline(always)]
-fn leave<V: Vector, const LAYER: usize>([a, b]: [V; 2], controls: &[V]) -> [V; 2] {
-    if 1 << LAYER >= 64 * V::WORDS {
-        return [a, b];
-    }
-    let b = if LAYER < 6 { b.funnel(b, 1 << LAYER) } else { b.pick(b, |j| j ^ (1 << LAYER >> 6)) };
-    switch([a, b], controls[LAYER])
 }

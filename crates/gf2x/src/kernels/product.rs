@@ -158,7 +158,7 @@ fn load_pieces<V: Vector, const N: usize>(
 ) -> [V; N] {
     let mut pieces = [V::splat(t, 0); N];
     for (i, piece) in pieces.iter_mut().enumerate() {
-        *piece = V::load(t, &a[2 * (i * digits + at)..]);
+        *piece = V::load(t, &a[2 * i * digits..][..2 * digits][2 * at..]);
     }
     pieces
 }
@@ -166,7 +166,7 @@ fn load_pieces<V: Vector, const N: usize>(
 #[inline(always)]
 fn store_pieces<V: Vector>(c: &mut [u64], digits: usize, at: usize, pieces: &[V]) {
     for (i, piece) in pieces.iter().enumerate() {
-        piece.store(&mut c[2 * (i * digits + at)..]);
+        piece.store(&mut c[2 * i * digits..][..2 * digits][2 * at..]);
     }
 }
 
@@ -193,7 +193,7 @@ impl<'a, V: Vector> Four<'a, V> {
 
     #[inline(always)]
     fn group(&mut self, group: usize, part: usize, at: usize) -> &mut [V] {
-        &mut self.vectors[(4 * group + part) * self.digits + at..][..V::LANES]
+        &mut self.vectors[(4 * group + part) * self.digits..][..self.digits][at..][..V::LANES]
     }
 
     /// Sets the digits from `at` on of the four left (0) or right (1) factors.

@@ -9,11 +9,11 @@
 //!
 //! While every odd byte has its bits reversed, a reflection of 8 bits or more only moves bytes.
 
-use super::cyclic::{REVERSE_BITS, REVERSE_BYTES, downward, fill, reverse_bytes, upward};
+use super::cyclic::{REVERSE_BITS, REVERSE_BYTES, Window, fill, reverse_bytes, vectors};
 use super::product::{self, Shape};
 use pqinv_cpu::bits::{ByteMap, Vector};
 
-/// Words in front of a polynomial that [`downward`] may read into.
+/// Words in front of a polynomial that a mirrored [`Window`] may read into.
 pub(crate) const GUARD: usize = 16;
 
 /// `c = a · b` in the basis E, for `shape.bits` = n.
@@ -25,7 +25,7 @@ pub(super) fn multiply<V: Vector>(
     [a, b]: [&[u64]; 2],
     scratch: &mut [u64],
 ) {
-    let (n, width) = (shape.bits, 64 * V::WORDS);
+    let n = shape.bits;
     let (b_in_y, scratch) = scratch.split_at_mut(shape.padded());
     let (wide, scratch) = scratch.split_at_mut(GUARD + shape.double());
     to_powers::<V>(t, n, c, a);
@@ -35,20 +35,20 @@ pub(super) fn multiply<V: Vector>(
         t,
         #[inline(always)]
         move || {
-            from_powers(t, &mut V::view_mut(t, &mut wide[GUARD..])[..(2 * n).div_ceil(width)]);
+            from_powers(t, &mut V::view_mut(t, &mut wide[GUARD..])[..vectors::<V>(2 * n)]);
             // E(n + i) = E(n − i) folds the product to length n. It still lacks one factor E(0), which
             // takes each E(n − i) to E(i) + E(i − 1).
-            let (wide, centre) = (&*wide, 64 * GUARD + n);
-            let mut next = upward::<V>(t, wide, centre) ^ downward(t, wide, centre);
+            let (centre, len) = (64 * GUARD + n, vectors::<V>(n) + 1);
+            let (above, below) =
+                (Window::<V>::from(t, wide, centre, len), Window::to(t, wide, centre, len));
+            let mut next = above.up(0) ^ below.down(0);
             fill(
                 t,
                 c,
                 n,
                 #[inline(always)]
                 |i| {
-                    let folded = next;
-                    next = upward::<V>(t, wide, centre + i + width)
-                        ^ downward(t, wide, (centre - i) - width);
+                    let folded = core::mem::replace(&mut next, above.up(i + 1) ^ below.down(i + 1));
                     folded ^ folded.funnel(folded.pick(next, |j| j + 1), 1)
                 },
             );
@@ -57,6 +57,7 @@ pub(super) fn multiply<V: Vector>(
 }
 
 /// From the basis E to powers of y.
+#[inline(never)]
 fn to_powers<V: Vector>(t: V::Token, n: usize, c: &mut [u64], a: &[u64]) {
     V::enter(
         t,
@@ -64,17 +65,17 @@ fn to_powers<V: Vector>(t: V::Token, n: usize, c: &mut [u64], a: &[u64]) {
         move || {
             let (c, a) = (V::view_mut(t, c), V::view(t, a));
             for (c, &a) in c.iter_mut().zip(a) {
-                *c = odd_bytes::<V>(t).select(a.map_bytes(&REVERSE_BITS), a);
+                *c = reverse_odd_bytes(t, a);
             }
-            let c = &mut c[..n.div_ceil(64 * V::WORDS)];
-            for level in (0..c.len().next_power_of_two().ilog2()).rev() {
+            let c = &mut c[..vectors::<V>(n)];
+            for level in (2..c.len().next_power_of_two().ilog2()).rev() {
                 reflect_vectors(c, 1 << level);
             }
-            for c in c {
-                let v = reflect::<V, 8>(reflect::<V, 16>(reflect::<V, 32>(*c)));
-                let v = reflect::<V, 1>(reflect::<V, 2>(reflect::<V, 4>(v)));
-                *c = odd_bytes::<V>(t).select(v.map_bytes(&ODD_TO_POWERS), v.map_bytes(&TO_POWERS));
+            let (fours, others) = c.as_chunks_mut::<4>();
+            for four in fours {
+                few_to_powers(t, four);
             }
+            few_to_powers(t, others);
         },
     );
 }
@@ -82,17 +83,38 @@ fn to_powers<V: Vector>(t: V::Token, n: usize, c: &mut [u64], a: &[u64]) {
 /// The inverse of [`to_powers`].
 #[inline(always)]
 fn from_powers<V: Vector>(t: V::Token, c: &mut [V]) {
+    let (fours, others) = c.as_chunks_mut::<4>();
+    for four in fours {
+        few_from_powers(t, four);
+    }
+    few_from_powers(t, others);
+    for level in 2..c.len().next_power_of_two().ilog2() {
+        reflect_vectors(c, 1 << level);
+    }
+    for c in c {
+        *c = reverse_odd_bytes(t, *c);
+    }
+}
+
+/// The reflections within four vectors, which stay in registers.
+#[inline(always)]
+fn few_to_powers<V: Vector>(t: V::Token, c: &mut [V]) {
+    reflect_few(c, [(2, 1), (3, 0), (1, 0), (3, 2)]);
+    for c in c {
+        let v = reflect::<V, 8>(reflect::<V, 16>(reflect::<V, 32>(*c)));
+        let v = reflect::<V, 1>(reflect::<V, 2>(reflect::<V, 4>(v)));
+        *c = odd_bytes::<V>(t).select(v.map_bytes(&ODD_TO_POWERS), v.map_bytes(&TO_POWERS));
+    }
+}
+
+#[inline(always)]
+fn few_from_powers<V: Vector>(t: V::Token, c: &mut [V]) {
     for c in c.iter_mut() {
         let v = odd_bytes::<V>(t).select(c.map_bytes(&ODD_FROM_POWERS), c.map_bytes(&FROM_POWERS));
         let v = reflect::<V, 4>(reflect::<V, 2>(reflect::<V, 1>(v)));
         *c = reflect::<V, 32>(reflect::<V, 16>(reflect::<V, 8>(v)));
     }
-    for level in 0..c.len().next_power_of_two().ilog2() {
-        reflect_vectors(c, 1 << level);
-    }
-    for c in c {
-        *c = odd_bytes::<V>(t).select(c.map_bytes(&REVERSE_BITS), *c);
-    }
+    reflect_few(c, [(1, 0), (3, 2), (2, 1), (3, 0)]);
 }
 
 #[inline(always)]
@@ -100,14 +122,28 @@ fn odd_bytes<V: Vector>(t: V::Token) -> V {
     V::splat(t, 0xff00_ff00_ff00_ff00)
 }
 
+#[inline(always)]
+fn reverse_odd_bytes<V: Vector>(t: V::Token, v: V) -> V {
+    odd_bytes::<V>(t).select(v.map_bytes(&REVERSE_BITS), v)
+}
+
+/// Adds the mirror image of each vector `high` that exists to its vector `low`.
+#[inline(always)]
+fn reflect_few<V: Vector>(c: &mut [V], moves: [(usize, usize); 4]) {
+    for (high, low) in moves {
+        if high < c.len() {
+            c[low] = c[low] ^ reverse_bytes(c[high]);
+        }
+    }
+}
+
 /// Adds the mirror image of every odd run of `run` vectors to the run before it.
 #[inline(always)]
 fn reflect_vectors<V: Vector>(c: &mut [V], run: usize) {
-    let mut high = run;
-    while high < c.len() {
-        let low = high ^ (2 * run - 1);
-        c[low] = c[low] ^ reverse_bytes(c[high]);
-        high = (high + 1) | run;
+    for (low, high) in c.chunks_mut(2 * run).filter_map(|both| both.split_at_mut_checked(run)) {
+        for (low, &high) in low.iter_mut().rev().zip(&*high) {
+            *low = *low ^ reverse_bytes(high);
+        }
     }
 }
 

@@ -8,9 +8,14 @@ use alloc::{collections::BTreeMap, format, vec::Vec};
 
 pub(crate) fn short_chain(n: usize) -> Chain {
     let (mut search, mut steps) = (Search::default(), Vec::new());
-    let (_, k) = search.choose(n, 2..=(n / 2).min(2048));
+    let (_, k) = search.choose(n, candidates(n, 256));
     search.through(&mut steps, 1, n, k);
     Chain { summary: format!("n = {n}, by an addition chain of {} steps", steps.len()), steps }
+}
+
+/// The k to try: the leading bits of n, and all up to `small`.
+fn candidates(n: usize, small: usize) -> impl Iterator<Item = usize> {
+    (1..n.ilog2()).map(move |i| n >> i).chain(2..=small.min(n / 2))
 }
 
 /// For each number met, the length of its chain and the k that gives it.
@@ -23,12 +28,12 @@ impl Search {
         options.map(|k| (self.length_through(n, k), k)).min().unwrap_or((n as u32 - 1, n - 1))
     }
 
-    /// The inner numbers try fewer k: their leading bits, and the small ones.
+    /// The inner numbers try fewer k.
     fn best(&mut self, n: usize) -> (u32, usize) {
         if let Some(&known) = self.0.get(&n) {
             return known;
         }
-        let best = self.choose(n, (1..n.ilog2()).map(|i| n >> i).chain(2..(n / 2).min(18)));
+        let best = self.choose(n, candidates(n, 9));
         self.0.insert(n, best);
         best
     }
