@@ -1,0 +1,52 @@
+//! Why text is no polynomial.
+
+use super::Form;
+use alloc::string::String;
+
+/// Why text could not be read as a polynomial, or as the name of a form.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseError {
+    /// The form is not plain from the text, so the caller must name it.
+    #[error("this could be bytes, an integer or a list of exponents")]
+    Ambiguous,
+    /// The text breaks the rules of its form.
+    #[error("at character {column}, the {form} form expects {expected}")]
+    Unexpected {
+        /// The form that was being read.
+        form: Form,
+        /// Where the fault is, counting from 1.
+        column: usize,
+        /// What may stand there.
+        expected: &'static str,
+    },
+    /// The text is one word, which is more likely a title than a variable.
+    #[error("this is a word, not a polynomial (a title can be a # comment)")]
+    Word,
+    /// The text names a field other than F2, or a modulus that x^r − 1 does not divide.
+    #[error("the modulus at character {column} is neither 2 nor x^{r} - 1")]
+    OtherRing {
+        /// Where the modulus starts, counting from 1.
+        column: usize,
+        /// The r of the ring that was asked for.
+        r: usize,
+    },
+    /// The text passes a limit, which is named.
+    #[error("this is past the limit of {0}")]
+    Limit(&'static str),
+    /// No form has this name.
+    #[error("unknown form {0:?}: the names are text, ntl, int, bytes and exponents")]
+    UnknownForm(String),
+}
+
+impl ParseError {
+    /// A fault at `rest`, which is a slice of `text`.
+    pub(super) fn at(form: Form, text: &str, rest: &str, expected: &'static str) -> Self {
+        Self::Unexpected { form, column: column(text, rest), expected }
+    }
+}
+
+/// Where the slice `rest` starts in `text`, in characters from 1.
+pub(super) fn column(text: &str, rest: &str) -> usize {
+    text[..rest.as_ptr().addr() - text.as_ptr().addr()].chars().count() + 1
+}
