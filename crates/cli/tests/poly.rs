@@ -1,0 +1,95 @@
+//! `invert poly` and `count`, end to end.
+
+mod common;
+
+use common::{Run, pqinv};
+use serde_json::{Value, json};
+
+fn invert(options: &str, input: &str) -> Run {
+    let args: Vec<&str> = ["invert", "poly"].into_iter().chain(options.split(' ')).collect();
+    pqinv(&args, input.as_bytes())
+}
+
+#[test]
+fn every_algorithm_gives_the_known_answers() {
+    for (r, line, answer) in [
+        (5, "x^2 + x + 1", Some("x^4 + x^2 + x")),
+        (5, "x^4 + x^3 + x^2 + x + 1", None),
+        (7, "x^2 + x + 1", Some("x^6 + x^5 + x^3 + x^2 + 1")),
+        (7, "x^3 + x + 1", None),
+        (9, "x^4 + x + 1", Some("x^7 + x^5 + x^4 + x^3 + x^2")),
+        (9, "x^2 + x + 1", None),
+        (11, "x^14 + x + 1", Some("x^10 + x^8 + x^7 + x^6 + x^3 + x + 1")),
+        (11, "x + 1", None),
+        (40973, "x", Some("x^40972")),
+    ] {
+        for algorithm in ["", " -a auto", " -a BYI", " -a iti", " -a cea", " -a tyt", " -a sac"] {
+            let run = invert(&format!("-r {r}{algorithm}"), line);
+            let right = answer.map_or((1, String::new()), |answer| (0, format!("{answer}\n")));
+            assert_eq!((run.code, run.out), right, "{line} at r = {r}{algorithm}");
+        }
+    }
+}
+
+#[test]
+fn answers_keep_the_form_of_their_line() {
+    let run = invert("-r 11", "0xb\n[1 1 0 1]\n1 + xbar + xbar^3\n");
+    assert_eq!(run.out, "0x5cb\n[1 1 0 1 0 0 1 1 1 0 1]\nx^10 + x^8 + x^7 + x^6 + x^3 + x + 1\n");
+    assert_eq!(invert("-r 11 --from bytes", "0B00").out, "CB05\n");
+    assert_eq!(invert("-r 11 --from int --to exponents", "11").out, "10 8 7 6 3 1 0\n");
+}
+
+#[test]
+fn a_line_with_no_inverse_harms_no_neighbour() {
+    let input = "0x7\n0xb\n0x2\n".repeat(1000);
+    for algorithm in ["", " -a flt"] {
+        let run = invert(&format!("-r 7 --on-error zero{algorithm}"), &input);
+        assert_eq!((run.code, run.out), (0, "0x6d\n0x0\n0x40\n".repeat(1000)));
+        let run = invert(&format!("-r 7{algorithm}"), &input);
+        assert!(run.code == 1 && run.out == "0x6d\n" && run.err.contains("line 2"), "{run:?}");
+    }
+}
+
+#[test]
+fn refusals_name_their_cause() {
+    assert_eq!(invert("-r 8", "x^2 + x + 1").out, "x^7 + x^5 + x^4 + x^2 + x\n");
+    for (options, input, cause) in [
+        ("-r 11", "1011", "--from"),
+        ("-r 11", "x +", "line 1: at character 4"),
+        ("-r 8 -a flt", "", "odd r"),
+        ("-r 1", "", "1048576"),
+        ("-r 1048577", "", "1048576"),
+        ("-r 11 -a fast", "", "sac"),
+        ("-r 11 --to roman", "", "exponents"),
+    ] {
+        let run = invert(options, input);
+        assert!(run.code == 2 && run.out.is_empty() && run.err.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn count_reports_each_algorithm_that_suits_r() {
+    let run = pqinv(&["count", "-r", "12323,8", "--json"], b"");
+    let report: Vec<Value> = serde_json::from_str(&run.out).unwrap();
+    let brief =
+        |row: &Value| json!([row["r"], row["algorithm"], row["multiplications"], row["squarings"]]);
+    let expected = json!([
+        [12323, "byi", null, null],
+        [12323, "flt", 16, 20512],
+        [12323, "cea", 19, 12321],
+        [12323, "tyt", 16, 24578],
+        [12323, "sac", 16, 12369],
+        [12323, "auto", 12, 6100],
+        [8, "byi", null, null],
+        [8, "auto", null, null],
+    ]);
+    assert_eq!(report.iter().map(brief).collect::<Value>(), expected);
+    assert!(report.iter().all(|row| row["word_multiplications"].as_u64() > Some(0)));
+    assert_eq!(pqinv(&["count", "-r", "8", "-a", "cea"], b"").code, 2);
+
+    let steps = pqinv(&["count", "-r", "11", "-a", "cea", "--steps"], b"").out;
+    assert!(
+        steps.contains("n = 9 = 3 · 3") && steps.contains("β(9) = β(6)^(2^3) · β(3)"),
+        "{steps}"
+    );
+}
