@@ -5,7 +5,7 @@ use crate::output::{self, duration, outln};
 use crate::{Global, files, keys, machine, random::Random};
 use pqinv::bike::Level;
 use pqinv::keys::{Digest, Prime, Scheme, SecretKey, SignOptions};
-use pqinv_gf2x::{Algorithm, Ring};
+use pqinv::ring::{Algorithm, Ring};
 use rand_core::Rng;
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;

@@ -3,6 +3,7 @@
 mod agree;
 mod bench;
 mod completions;
+mod count;
 mod decap;
 mod demo;
 mod encap;
@@ -25,6 +26,7 @@ pub enum Command {
     Info(info::Args),
     #[command(subcommand)]
     Invert(invert::Command),
+    Count(count::Args),
     Keygen(keygen::Args),
     Pubkey(pubkey::Args),
     Sign(sign::Args),
@@ -46,6 +48,7 @@ impl Command {
             Self::Demo(args) => demo::run(args, global),
             Self::Info(_) => info::run(global),
             Self::Invert(command) => command.run(global),
+            Self::Count(args) => count::run(args, global),
             Self::Keygen(args) => keygen::run(args, global),
             Self::Pubkey(args) => pubkey::run(args, global),
             Self::Sign(args) => sign::run(args, global),

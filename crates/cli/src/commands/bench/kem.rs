@@ -4,7 +4,7 @@ use crate::bench::{Bench, Chart, Job};
 use crate::{error::Result, random::Random};
 use pqinv::bike::{Bike, Level};
 use pqinv::keys::{PublicKey, Purpose, Scheme, SecretKey};
-use pqinv_gf2x::Algorithm;
+use pqinv::ring::Algorithm;
 
 static BIKE: Chart = Chart { title: "BIKE", x: "level", y: "time for one operation" };
 static SIKE: Chart = Chart { title: "SIKE", x: "prime", y: "time for one operation" };

@@ -2,6 +2,7 @@
 
 mod field;
 mod kem;
+mod poly;
 mod sign;
 
 use crate::bench::{Bench, Format};
@@ -61,7 +62,7 @@ enum Suite {
 impl Suite {
     fn run(self, bench: &mut Bench, prime: Prime) -> Result<()> {
         match self {
-            Self::Poly => bench.suite("poly", |_| Ok(())),
+            Self::Poly => bench.suite("poly", poly::run),
             Self::Field => bench.suite("field", field::run),
             Self::Sign => bench.suite("sign", |bench| sign::run(bench, prime)),
             Self::Kem => bench.suite("kem", kem::run),

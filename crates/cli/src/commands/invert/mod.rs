@@ -2,6 +2,7 @@
 
 mod driver;
 mod field;
+mod poly;
 
 use crate::{Global, error::Result};
 use driver::{Input, Inverter};
@@ -12,12 +13,14 @@ use driver::{Input, Inverter};
   pqinv invert poly -r 11 -e 'x^2 + x + 1'
   pqinv invert field -m '2^255-19' numbers.txt")]
 pub enum Command {
+    Poly(poly::Args),
     Field(field::Args),
 }
 
 impl Command {
     pub fn run(self, global: &Global) -> Result<()> {
         match self {
+            Self::Poly(args) => poly::run(args, global),
             Self::Field(args) => field::run(args, global),
         }
     }

@@ -2,6 +2,7 @@
 
 mod field;
 mod isogenies;
+mod poly;
 
 use crate::error::{Error, Result};
 use crate::output::{self, outln};
@@ -18,6 +19,7 @@ type Check = fn(Engine, &mut Random) -> Result<()>;
 
 const PARTS: &[(&str, Check)] = &[
     ("field", field::check),
+    ("poly", poly::check),
     ("isosig", isogenies::isosig),
     ("yoo", isogenies::yoo),
     ("sidh", isogenies::sidh),
