@@ -118,7 +118,12 @@ pub fn is_zero(a: &[u64]) -> Mask {
 /// Whether `a < b`.
 #[inline(always)]
 pub fn less(a: &[u64], b: &[u64]) -> Mask {
-    Mask::from_bit(a.iter().zip(b).fold(false, |borrow, (&a, &b)| sbb(a, b, borrow).1).into())
+    // With the differences unused, the compiler would turn `sbb` into three times the instructions.
+    #[cfg(target_arch = "x86_64")]
+    let step = |borrow, (&a, &b)| core::arch::x86_64::_subborrow_u64(borrow, a, b, &mut 0);
+    #[cfg(not(target_arch = "x86_64"))]
+    let step = |borrow, (&a, &b)| u8::from(sbb(a, b, borrow != 0).1);
+    Mask::from_bit(a.iter().zip(b).fold(0, step).into())
 }
 
 /// Subtracts `m` if `a`, with `carry` as its top bit, is `m` or more.

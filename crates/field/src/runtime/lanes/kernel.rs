@@ -12,7 +12,7 @@ use super::vector::Vector;
 use crate::ring::{Base, Ring};
 use crate::runtime::blocks::Kernel;
 use crate::{MAX_LIMBS, limbs};
-use core::array::from_fn;
+use core::{array::from_fn, hint::black_box};
 
 /// The bits by which `R` is longer than the modulus.
 pub const SLACK: usize = 4;
@@ -237,13 +237,14 @@ impl<V: Vector, const W: usize, const N: usize> Ring for Lanes<V, W, N> {
                 return self.reduce(out, columns);
             }
             // Left to itself, the compiler keeps this loop, and with it the columns in memory.
+            // `black_box` makes each row read its operand in place; else that is copied to the stack.
             macro_rules! rows {
                 ($($i:literal)*) => {$(
                     if const { $i < N } {
-                        self.add_product(&mut columns[$i..], [a[$i % N]], b);
+                        self.add_product(&mut columns[$i..], [a[$i % N]], &black_box(b)[..]);
                     }
                     if const { $i + 2 < N } {
-                        self.move_up::<1>(&mut columns[$i..]);
+                        black_box(self).move_up::<1>(&mut columns[$i..]);
                     }
                 )*};
             }
@@ -323,7 +324,7 @@ impl<V: Vector, const W: usize, const N: usize> Kernel for Lanes<V, W, N> {
             let fours = if full { self.words / 4 } else { 0 };
             for (j, four) in words[..self.span()].as_chunks_mut().0.iter_mut().enumerate() {
                 if j < fours {
-                    *four = v.build_four(|l| from_fn(|k| values[l * stride + 4 * j..][..4][k]));
+                    *four = v.build_four(|l| &values[l * stride + 4 * j..].as_chunks().0[0]);
                 }
             }
             for j in 4 * fours..self.words {

@@ -24,7 +24,7 @@ impl<const LANES: usize> Vector for Model<LANES> {
         (0..LANES).for_each(|l| lane(l, a[l]));
     }
 
-    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [Self::Word; 4] {
+    fn build_four<'a>(self, lane: impl Fn(usize) -> &'a [u64; 4]) -> [Self::Word; 4] {
         from_fn(|j| from_fn(|l| lane(l)[j]))
     }
 
@@ -89,7 +89,7 @@ mod tests {
             || edges.get(rng.next_u32() as usize % 16).copied().unwrap_or(rng.next_u64());
         for round in 0..2000 {
             let rows: [[u64; 4]; 8] = from_fn(|_| from_fn(|_| word()));
-            let [a, b, c, d] = v.build_four(|l| rows[l]);
+            let [a, b, c, d] = v.build_four(|l| &rows[l]);
             let words = [v.add(a, b), v.sub(a, b), v.and(a, b), v.xor(a, b)];
             let others = [v.shl(a, round % 64), v.shr(a, round % 64), v.build(|l| rows[l][0])];
             for word in words.into_iter().chain(others).chain(v.mul_add([c, d], a, b)) {

@@ -12,7 +12,7 @@ pub trait Vector: Copy {
     fn build(self, lane: impl Fn(usize) -> u64) -> Self::Word;
     fn visit(self, a: Self::Word, lane: impl FnMut(usize, u64));
     /// [`Self::build`] for four words at once.
-    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [Self::Word; 4];
+    fn build_four<'a>(self, lane: impl Fn(usize) -> &'a [u64; 4]) -> [Self::Word; 4];
     /// [`Self::visit`] for four words at once.
     fn visit_four(self, a: [Self::Word; 4], lane: impl FnMut(usize, [u64; 4]));
 
@@ -70,7 +70,7 @@ impl<V: Vector> Vector for Twice<V> {
     }
 
     #[inline(always)]
-    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [Self::Word; 4] {
+    fn build_four<'a>(self, lane: impl Fn(usize) -> &'a [u64; 4]) -> [Self::Word; 4] {
         let (a, b) = (self.0.build_four(&lane), self.0.build_four(|l| lane(V::LANES + l)));
         [[a[0], b[0]], [a[1], b[1]], [a[2], b[2]], [a[3], b[3]]]
     }

@@ -52,6 +52,17 @@ macro_rules! primitives {
     };
 }
 
+#[repr(C, packed)]
+struct Unaligned(__m256i);
+
+/// Reads four words in one piece, where the compiler would split a copy of the array.
+#[inline(always)]
+fn row(words: &[u64; 4]) -> __m256i {
+    // SAFETY: the reference holds 32 bytes, any bits are a valid vector, and the type that is read
+    // needs no alignment.
+    unsafe { (*words.as_ptr().cast::<Unaligned>()).0 }
+}
+
 /// Swaps the rows and columns of a square of words.
 #[inline(always)]
 fn transpose(_: Avx2, [a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
@@ -121,10 +132,8 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [__m256i; 4] {
-        let rows = [lane(0), lane(1), lane(2), lane(3)];
-        // SAFETY: any bits are valid in both types.
-        transpose(self, unsafe { transmute::<[[u64; 4]; 4], [__m256i; 4]>(rows) })
+    fn build_four<'a>(self, lane: impl Fn(usize) -> &'a [u64; 4]) -> [__m256i; 4] {
+        transpose(self, [row(lane(0)), row(lane(1)), row(lane(2)), row(lane(3))])
     }
 
     #[inline(always)]
@@ -160,16 +169,14 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn build_four(self, lane: impl Fn(usize) -> [u64; 4]) -> [__m512i; 4] {
-        // SAFETY: any bits are valid in both types, and the token proves that the CPU has AVX-512.
-        unsafe {
-            let mut rows = [_mm512_setzero_si512(); 4];
-            for (l, row) in rows.iter_mut().enumerate() {
-                let [low, high] = transmute::<[[u64; 4]; 2], [__m256i; 2]>([lane(l), lane(l + 4)]);
-                *row = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high);
-            }
-            transpose_halves(self, rows)
+    fn build_four<'a>(self, lane: impl Fn(usize) -> &'a [u64; 4]) -> [__m512i; 4] {
+        let mut pairs = [self.splat(0); 4];
+        for (l, pair) in pairs.iter_mut().enumerate() {
+            let (low, high) = (row(lane(l)), row(lane(l + 4)));
+            // SAFETY: the token proves that the CPU has AVX-512.
+            *pair = unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high) };
         }
+        transpose_halves(self, pairs)
     }
 
     #[inline(always)]
