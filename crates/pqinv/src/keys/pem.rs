@@ -22,7 +22,7 @@ fn checksum(bytes: &[u8]) -> [u8; CHECKSUM] {
     hash("pqinv checksum", &[bytes])
 }
 
-/// A signature needs no checksum: any damage makes it invalid.
+/// A signature needs no checksum: verifying it detects damage.
 pub(super) fn encode(header: Header, body: &[u8]) -> String {
     let mut bytes = Zeroizing::new(Vec::with_capacity(Header::LEN + body.len() + CHECKSUM));
     bytes.extend(header.to_bytes());

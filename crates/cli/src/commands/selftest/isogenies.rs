@@ -12,13 +12,13 @@ fn ensure(holds: bool, fault: &str) -> Result<()> {
 
 pub fn isosig(engine: Engine, rng: &mut Random) -> Result<()> {
     let scheme = Scheme::Isosig(Prime::P434);
-    fixture(scheme, "97d84029433ce7001d72cfbde0aef9a15120f1ecc0c381c1334dad23458760c3", engine)?;
+    fixture(scheme, "ea00b0901a6c7023d04571930c67d077ead20ab249b50b660bceb8f6951753a8", engine)?;
     fresh(scheme, SignOptions::default(), engine, rng)
 }
 
 pub fn yoo(engine: Engine, rng: &mut Random) -> Result<()> {
     let (scheme, mut short) = (Scheme::Yoo(Prime::P434), SignOptions::default());
-    fixture(scheme, "cbe9970361e90996a84208efc535cea1b8c869c3b0f684f4f80bed0b97bc665e", engine)?;
+    fixture(scheme, "8a79570f58722e5fcbf5f2496abb7806060b4b04f246255a8f2086cbce917eda", engine)?;
     (short.transform, short.compress) = (Some(Transform::FiatShamir), true);
     fresh(scheme, short, engine, rng)
 }
