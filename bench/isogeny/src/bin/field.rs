@@ -1,0 +1,119 @@
+//! Inversion at p751 against Microsoft's field arithmetic. Both sides take the same words: plain
+//! integers to us, and Montgomery's form to the peer. The answers are checked against each other.
+
+use oqs_sys as _;
+use pqinv_cpu::{Backend, Engine};
+use pqinv_field::fixed::{P751, Prime};
+use pqinv_field::ring::{Base, Quadratic, Ring};
+use pqinv_field::{Batching, Method, batch, limbs, runtime::Job};
+use race::{heading, race};
+use rand::{Rng, SeedableRng, rngs::StdRng};
+use std::mem::MaybeUninit;
+
+const ROUNDS: usize = 248;
+
+type Element = [u64; 12];
+
+unsafe extern "C" {
+    fn oqs_kem_sike_mul751_asm(a: &Element, b: &Element, wide: *mut [u64; 24]);
+    fn oqs_kem_sike_rdc751_asm(wide: *mut [u64; 24], out: *mut Element);
+    fn oqs_kem_sike_fpadd751_asm(a: &Element, b: &Element, out: *mut Element);
+    fn oqs_kem_sike_fpsub751_asm(a: &Element, b: &Element, out: *mut Element);
+    /// The power `(p − 3)/4`, in place.
+    fn fpinv751_chain_mont(a: &mut Element);
+}
+
+/// Microsoft's Fp, on which our batch runs the same steps as it does on our own.
+struct Microsoft;
+
+/// # Safety
+///
+/// `fill` must write the whole element.
+unsafe fn filled(fill: impl FnOnce(*mut Element)) -> Element {
+    let mut out = MaybeUninit::uninit();
+    fill(out.as_mut_ptr());
+    // SAFETY: the caller's promise.
+    unsafe { out.assume_init() }
+}
+
+impl Ring for Microsoft {
+    type Element = Element;
+
+    fn mul(&self, a: &Element, b: &Element) -> Element {
+        let mut wide = MaybeUninit::uninit();
+        // SAFETY: each routine fills its output, and the sizes are Microsoft's.
+        unsafe {
+            oqs_kem_sike_mul751_asm(a, b, wide.as_mut_ptr());
+            filled(|out| oqs_kem_sike_rdc751_asm(wide.as_mut_ptr(), out))
+        }
+    }
+}
+
+impl Base for Microsoft {
+    fn add(&self, a: &Element, b: &Element) -> Element {
+        // SAFETY: the routine fills its output.
+        unsafe { filled(|out| oqs_kem_sike_fpadd751_asm(a, b, out)) }
+    }
+
+    fn sub(&self, a: &Element, b: &Element) -> Element {
+        // SAFETY: the routine fills its output.
+        unsafe { filled(|out| oqs_kem_sike_fpsub751_asm(a, b, out)) }
+    }
+
+    fn neg(&self, a: &Element) -> Element {
+        self.sub(&[0; 12], a)
+    }
+}
+
+impl Microsoft {
+    /// Their `fpinv_mont`: the chain, two squares and a product.
+    fn invert(&self, a: &Element) -> Element {
+        let mut power = *a;
+        // SAFETY: the routine works on one element in place.
+        unsafe { fpinv751_chain_mont(&mut power) };
+        self.mul(a, &self.square(&self.square(&power)))
+    }
+
+    /// Divides by R², which turns their inverse of some words into ours.
+    fn plain(&self, a: &Element) -> Element {
+        let one = std::array::from_fn(|i| u64::from(i == 0));
+        let mut plain = self.mul(&self.mul(a, &one), &one);
+        limbs::reduce_once(&mut plain, false, P751::MODULUS);
+        plain
+    }
+}
+
+fn job(quadratic: bool, batching: Batching, engine: Engine) -> Job<'static> {
+    Job { modulus: P751::MODULUS, quadratic, method: Method::Divsteps, batching, engine }
+}
+
+fn main() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    let mut random = || std::array::from_fn(|i| rng.next_u64() >> if i == 11 { 18 } else { 0 });
+    let values: Vec<[Element; 2]> = (0..ROUNDS).map(|_| [random(), random()]).collect();
+    heading("p751, against Microsoft's arithmetic");
+
+    let single = job(false, Batching::Single, Engine::new().with_threads(1));
+    let (mut ours, mut theirs) = (values[0][0], Microsoft.invert(&values[0][0]));
+    single.invert(&mut ours).unwrap();
+    assert_eq!(ours, Microsoft.plain(&theirs));
+    let fermat = || theirs = Microsoft.invert(&theirs);
+    race("divsteps, against Fermat", Some(10.0), || single.invert(&mut ours), fermat);
+
+    for engine in race::engines() {
+        let job = job(true, Batching::PartialBatched, engine);
+        let (mut ours, mut theirs) = (values.as_flattened().concat(), values.clone());
+        let mut scratch = vec![[0; 12]; 2 * ROUNDS];
+        let mut peer = |values: &mut [[Element; 2]]| {
+            let invert = |norm: &Element| Some(Microsoft.invert(norm));
+            batch::partial_batched(&Quadratic(&Microsoft), values, &mut scratch, invert)
+        };
+        job.invert_or_zero(&mut ours);
+        peer(&mut theirs);
+        assert!(theirs.as_flattened().iter().flat_map(|x| Microsoft.plain(x)).eq(ours.clone()));
+
+        let case = format!("partial batch of {ROUNDS}, {}", engine.backend());
+        let target = (engine.backend() != Backend::Portable).then_some(3.0);
+        race(&case, target, || job.invert_or_zero(&mut ours), || peer(&mut theirs));
+    }
+}
