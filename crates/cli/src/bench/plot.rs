@@ -33,8 +33,8 @@ type Timed<'a> = (&'a Point, f64);
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 const FONT: &str = "sans-serif";
-const SIZE: (u32, u32) = (1000, 460);
-const LEGEND_WIDTH: u32 = 250;
+const SIZE: (u32, u32) = (1240, 500);
+const LEGEND_WIDTH: u32 = 300;
 const GRID: RGBColor = RGBColor(225, 225, 225);
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, with grey for their yellow.
 const COLOURS: [RGBColor; 8] = [

@@ -32,14 +32,16 @@ impl Timing {
         self.ns.len()
     }
 
-    /// The percentage of `other`'s time that this job saves, and the half-width of a 95% interval
-    /// around it. Comparing within each turn cancels the drift of the clock speed.
-    pub fn gain_over(&self, other: &Self) -> (f64, f64) {
+    /// The percentage of `other`'s time that this job saves, and a margin that covers a 95%
+    /// interval, which takes six turns. Comparing within each turn cancels a drifting clock speed.
+    pub fn gain_over(&self, other: &Self) -> (f64, Option<f64>) {
         let gain = |(ours, theirs): (&f64, &f64)| 100.0 * (1.0 - ours / theirs);
-        let gains: Vec<f64> = self.ns.iter().zip(&other.ns).map(gain).collect();
-        let range = quantile(&gains, 0.75) - quantile(&gains, 0.25);
-        // The notch of a box plot.
-        (quantile(&gains, 0.5), 1.58 * range / (gains.len() as f64).sqrt())
+        let mut gains: Vec<f64> = self.ns.iter().zip(&other.ns).map(gain).collect();
+        gains.sort_by(f64::total_cmp);
+        let (median, n) = (quantile(&gains, 0.5), gains.len());
+        // The sign test's interval for a median, which assumes no distribution.
+        let rank = ((n as f64 - 1.96 * (n as f64).sqrt()) / 2.0).round() as usize;
+        (median, (rank > 0).then(|| (median - gains[rank - 1]).max(gains[n - rank] - median)))
     }
 
     fn sample(&mut self, job: &mut Job, calls: u32) {
@@ -98,6 +100,10 @@ mod tests {
         let timing = |ns: [f64; 5]| Timing { ns: ns.into(), cycles: Vec::new() };
         let slow = timing([100.0, 9000.0, 104.0, 96.0, 92.0]);
         assert_eq!((slow.ns(), slow.spread(), slow.cycles()), (100.0, 4.0, None));
-        assert_eq!(timing([75.0, 70.0, 78.0, 72.0, 69.0]).gain_over(&slow), (25.0, 0.0));
+        assert_eq!(timing([75.0, 70.0, 78.0, 72.0, 69.0]).gain_over(&slow), (25.0, None));
+        // Of twenty turns, the interval runs from the sixth to the fifteenth.
+        let fast = Timing { ns: (1..=20).map(|k| 64.0 - f64::from(k)).collect(), ..slow.clone() };
+        let gain = fast.gain_over(&Timing { ns: vec![64.0; 20], ..slow });
+        assert_eq!(gain, (1050.0 / 64.0, Some(450.0 / 64.0)));
     }
 }

@@ -18,6 +18,7 @@ pub struct PublicKey {
 }
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "keys are few, and most are of the large kinds")]
 pub(super) enum Public {
     Isosig(isosig::PublicKey),
     #[cfg(feature = "insecure")]

@@ -18,6 +18,7 @@ pub struct SecretKey {
     pub(super) inner: Secret,
 }
 
+#[allow(clippy::large_enum_variant, reason = "keys are few, and most are of the large kinds")]
 pub(super) enum Secret {
     Isosig(isosig::SecretKey),
     #[cfg(feature = "insecure")]
