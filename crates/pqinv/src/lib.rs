@@ -8,6 +8,7 @@
 //! | [`isosig`] | An isogeny signature that is not broken |
 //! | `insecure` | SIDH, SIKE and the Yoo signature, which are broken |
 //! | [`keys`] | Keys of any scheme chosen at run time, and their files |
+//! | [`kat`] | NIST's known-answer files |
 //! | [`text`] | Lines of text as people save them |
 //!
 //! An [`Engine`] picks the back end and the threads; results never depend on it.
@@ -30,6 +31,7 @@ pub mod field;
 #[cfg(feature = "insecure")]
 pub mod insecure;
 pub mod isosig;
+pub mod kat;
 pub mod kem;
 pub mod keys;
 mod random;

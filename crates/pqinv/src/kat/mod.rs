@@ -1,0 +1,137 @@
+//! NIST's known-answer files for the key encapsulations: writing them, and checking a file.
+//!
+//! ```
+//! use pqinv::{Engine, bike::Level, kat::KnownAnswers, keys::Scheme, text::Lines};
+//!
+//! let answers = KnownAnswers::new(Scheme::Bike(Level::L1), Engine::new())?;
+//! let mut file = answers.header();
+//! for record in answers.records().take(2) {
+//!     file += &format!("{}\n", record?);
+//! }
+//!
+//! let checked = answers.check(Lines::from_bytes(file.as_bytes()));
+//! assert_eq!(checked.collect::<Result<Vec<_>, _>>()?.len(), 2);
+//! # Ok::<(), pqinv::kat::Error>(())
+//! ```
+
+mod error;
+mod generator;
+mod reader;
+mod record;
+
+pub use error::Error;
+pub use generator::Generator;
+pub use record::Record;
+
+use crate::Engine;
+use crate::keys::{Purpose, Scheme, SecretKey};
+use crate::text::Lines;
+use alloc::{string::String, vec::Vec};
+use generator::SEED_LEN;
+use rand_core::Rng;
+
+/// The known answers of one scheme.
+#[derive(Clone, Copy, Debug)]
+pub struct KnownAnswers {
+    scheme: Scheme,
+    engine: Engine,
+}
+
+impl KnownAnswers {
+    /// The answers of `scheme`, worked out on `engine`.
+    ///
+    /// # Errors
+    /// If the scheme is no key encapsulation.
+    pub fn new(scheme: Scheme, engine: Engine) -> Result<Self, Error> {
+        match scheme.purpose() {
+            Purpose::Kem => Ok(Self { scheme, engine }),
+            _ => Err(Error::NotKem(scheme)),
+        }
+    }
+
+    /// What the published file has before its first record. A blank line follows each record.
+    pub fn header(self) -> String {
+        match self.scheme {
+            #[cfg(feature = "insecure")]
+            Scheme::Sike(prime) => alloc::format!("# SIKE{}\n\n", prime.name()),
+            #[cfg(feature = "insecure")]
+            Scheme::SikeCompressed(prime) => {
+                alloc::format!("# SIKE{}_compressed\n\n", prime.name())
+            }
+            _ => "# BIKE\n\n".into(),
+        }
+    }
+
+    /// The records in order, without end; the published files have the first 100. Each ciphertext
+    /// is decapsulated as a check.
+    pub fn records(self) -> impl Iterator<Item = Result<Record, Error>> {
+        let mut master = Generator::new(&core::array::from_fn(|i| i as u8));
+        let seeds = (0..).map(move |count| {
+            let mut seed = [0; SEED_LEN];
+            master.fill_bytes(&mut seed);
+            (count, seed)
+        });
+        self.on_threads(seeds, move |(count, seed)| self.record(count, seed))
+    }
+
+    /// Replays the seeds of a file, and gives each record that agrees, or what is wrong with it.
+    /// A file without records gives one error, and nothing is read past a malformed record.
+    pub fn check(self, file: Lines<'_>) -> impl Iterator<Item = Result<Record, Error>> {
+        self.on_threads(reader::Reader::new(file), move |record| self.replay(record?))
+    }
+
+    /// A lazy `map` that works on as many items at once as there are threads.
+    fn on_threads<T: Send, R: Send>(
+        self,
+        mut items: impl Iterator<Item = T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> impl Iterator<Item = R> {
+        let next_group = move || {
+            let group: Vec<T> = items.by_ref().take(self.engine.threads()).collect();
+            (!group.is_empty()).then(|| self.engine.map(group, &work))
+        };
+        core::iter::from_fn(next_group).flatten()
+    }
+
+    fn record(self, count: u64, seed: [u8; SEED_LEN]) -> Result<Record, Error> {
+        let mut rng = Generator::new(&seed);
+        let key = SecretKey::generate(self.scheme, self.engine.with_threads(1), &mut rng);
+        let (ciphertext, secret) = key.public_key().encapsulate(&mut rng)?;
+        if key.decapsulate(&ciphertext)? != secret {
+            return Err(Error::DecapsulationDiffers { count });
+        }
+        let (public_key, secret_key) = (key.public_key().as_raw().to_vec(), key.to_raw().to_vec());
+        Ok(Record {
+            count,
+            seed,
+            public_key,
+            secret_key,
+            ciphertext,
+            shared_secret: secret.to_vec(),
+        })
+    }
+
+    fn replay(self, theirs: Record) -> Result<Record, Error> {
+        let count = theirs.count;
+        let mut ours = self.record(count, theirs.seed)?;
+        if let Scheme::Bike(level) = self.scheme
+            && theirs.secret_key.len() == level.reference_secret_key_len()
+        {
+            // liboqs's form, less the lists at its start and the public key before σ.
+            let (rest, sigma) = ours.secret_key.split_at(level.secret_key_len() - 32);
+            let len = level.public_key_len();
+            ours.secret_key = [&rest[rest.len() - 3 * len..][..2 * len], sigma].concat();
+        }
+        for ((field, ours), (_, theirs)) in ours.values().zip(theirs.values()) {
+            let (found, expected) = (theirs.len(), ours.len());
+            if found != expected {
+                return Err(Error::LengthDiffers { count, field, found, expected });
+            }
+            if let Some(offset) = ours.iter().zip(theirs).position(|(ours, theirs)| ours != theirs)
+            {
+                return Err(Error::Differs { count, field, offset });
+            }
+        }
+        Ok(theirs)
+    }
+}
