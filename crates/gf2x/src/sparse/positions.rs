@@ -47,38 +47,54 @@ impl Kernel for Distinct<'_> {
 ///
 /// # Panics
 /// If `words` is not a whole number of 512-bit blocks.
-pub fn set_bits(engine: Engine, positions: impl ExactSizeIterator<Item = u32>, words: &mut [u64]) {
+pub fn set_bits(engine: Engine, positions: &[u32], words: &mut [u64]) {
     assert!(words.len().is_multiple_of(8), "the output is not made of whole blocks");
-    let bits: Zeroizing<Vec<_>> =
-        positions.map(|p| [p / 32, 1 << (p % 32)]).collect::<Vec<_>>().into();
-    dispatch(engine, SetBits { bits: &bits, words });
+    words.fill(0);
+    dispatch(engine, SetBits { positions, words });
 }
 
 struct SetBits<'a> {
-    /// The index of a lane, and the bit in it.
-    bits: &'a [[u32; 2]],
+    positions: &'a [u32],
     words: &'a mut [u64],
 }
 
 impl Kernel for SetBits<'_> {
+    /// The method of the Four Russians, on rows of `COLUMNS` vectors. For a group of positions, each
+    /// lane of a row has an index that says which of them fall in its column. Each row has a table
+    /// that sums, for every such subset, the bits that fall in that row.
     #[inline(always)]
     fn run<const W: usize, L: Lanes<W>>(self, lanes: L) {
-        /// The vectors that stay in registers while all the positions go by.
-        const TILE: usize = 5;
-        let mut next = lanes.count_from(0);
-        for tile in self.words.as_chunks_mut().0.chunks_mut(TILE) {
-            let (mut sums, mut indices) = ([lanes.splat(0); TILE], [next; TILE]);
-            for index in &mut indices {
-                (*index, next) = (next, lanes.add(next, lanes.splat(L::LANES)));
-            }
-            for &[lane, bit] in self.bits {
-                let (lane, bit) = (lanes.splat(lane), lanes.splat(bit));
-                for (sum, &index) in sums.iter_mut().zip(&indices) {
-                    *sum = lanes.xor(*sum, lanes.and(lanes.equal(index, lane), bit));
+        const COLUMNS: usize = 8;
+        const LARGEST_GROUP: usize = 4;
+        let (size, row_lanes) = (L::LANES.ilog2() as usize, COLUMNS as u32 * L::LANES);
+        let (zero, vectors) = (lanes.splat(0), self.words.as_chunks_mut().0);
+        for group in self.positions.chunks(size) {
+            let (mut indices, mut members) = ([zero; COLUMNS], [[zero; 2]; LARGEST_GROUP]);
+            for (j, member) in members[..size].iter_mut().enumerate() {
+                let position = group.get(j).copied().unwrap_or(u32::MAX);
+                let (flag, column) = (lanes.splat(1 << j), lanes.splat(position / 32 % row_lanes));
+                for (i, index) in indices.iter_mut().enumerate() {
+                    let here = lanes.equal(lanes.count_from(i as u32 * L::LANES), column);
+                    *index = lanes.xor(*index, lanes.and(here, flag));
                 }
+                let subsets = lanes.equal(lanes.and(lanes.count_from(0), flag), flag);
+                let bit = lanes.and(subsets, lanes.splat(1 << (position % 32)));
+                *member = [lanes.splat(position / 32 / row_lanes), bit];
             }
-            for (words, sum) in tile.iter_mut().zip(sums) {
-                *words = lanes.store(sum);
+
+            let mut row = zero;
+            for vectors in vectors.chunks_mut(COLUMNS) {
+                let mut table = zero;
+                for &[its_row, bit] in &members[..size] {
+                    table = lanes.xor(table, lanes.and(lanes.equal(row, its_row), bit));
+                }
+                for (i, &index) in indices.iter().enumerate() {
+                    if let Some(words) = vectors.get_mut(i) {
+                        *words =
+                            lanes.store(lanes.xor(lanes.load(words), lanes.look_up(table, index)));
+                    }
+                }
+                row = lanes.add(row, lanes.splat(1));
             }
         }
     }

@@ -106,7 +106,7 @@ fn positions_and_bits_convert_both_ways() {
         listed.extend([64 * dense.len() as u32, u32::MAX]);
         for engine in engines() {
             let mut found = vec![u64::MAX; dense.len()];
-            set_bits(engine, listed.iter().copied(), &mut found);
+            set_bits(engine, &listed, &mut found);
             assert!(found == dense, "r = {r}, {engine:?}");
         }
     }

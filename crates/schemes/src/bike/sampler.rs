@@ -19,7 +19,7 @@ pub(super) struct Sparse {
 
 impl Sparse {
     pub fn new(ring: &Ring, positions: Positions) -> Self {
-        Self { dense: polynomial(ring, positions.iter().copied()), positions }
+        Self { dense: polynomial(ring, &positions), positions }
     }
 }
 
@@ -37,7 +37,8 @@ pub(super) fn error(level: Level, ring: &Ring, m: &[u8]) -> [Poly; 2] {
     [0, r].map(|start| {
         // The other half's positions go far past the end.
         let within = |p: u32| Mask::less(p.into(), r.into()).select(p.into(), u64::MAX) as u32;
-        polynomial(ring, positions.iter().map(|p| within(p.wrapping_sub(start))))
+        let half = positions.iter().map(|p| within(p.wrapping_sub(start)));
+        polynomial(ring, &Positions::new(half.collect()))
     })
 }
 
@@ -55,7 +56,7 @@ fn sample(ring: &Ring, stream: &mut Shake256Reader, weight: usize, bound: usize)
     positions
 }
 
-fn polynomial(ring: &Ring, positions: impl ExactSizeIterator<Item = u32>) -> Poly {
+fn polynomial(ring: &Ring, positions: &[u32]) -> Poly {
     let mut polynomial = ring.zero();
     sparse::set_bits(ring.engine(), positions, polynomial.words_mut());
     polynomial

@@ -25,6 +25,8 @@ pub(super) trait Lanes<const W: usize>: Copy {
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Lane by lane, under a mask from [`Self::equal`].
     fn select(self, mask: Self::Vector, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
+    /// Lane l of the result is the lane of `table` that lane l of `indices` names.
+    fn look_up(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
     /// Word i of the result is word (i + `words`) mod `W`.
     fn rotate(self, vector: Self::Vector, words: u32) -> Self::Vector;
     /// Word by word, the low half of `high`:`low` shifted right by `bits`, which is below 64.
@@ -90,16 +92,30 @@ mod tests {
         lanes: L,
         inputs: &[[u64; W]; 3],
         n: u32,
-    ) -> [[u64; W]; 11] {
+    ) -> [[u64; W]; 12] {
         let [a, b, c] = inputs.map(|words| lanes.load(&words));
         let [sum, carry] = lanes.full_add(a, b, c);
         let bit = lanes.splat(1);
         let mask = lanes.equal(lanes.and(a, bit), lanes.and(b, bit));
-        let moved = [lanes.rotate(a, n), lanes.shift_right(a, b, n % 64)];
+        let (rotated, shifted) = (lanes.rotate(a, n), lanes.shift_right(a, b, n % 64));
+        let found = lanes.look_up(a, lanes.and(b, lanes.splat(L::LANES - 1)));
         let (and, xor, add) = (lanes.and(a, b), lanes.xor(a, b), lanes.add(a, b));
         let (chosen, counted) = (lanes.select(mask, b, c), lanes.count_from(n));
-        [and, xor, add, mask, lanes.equal(a, b), chosen, counted, sum, carry, moved[0], moved[1]]
-            .map(|vector| lanes.store(vector))
+        [
+            and,
+            xor,
+            add,
+            mask,
+            lanes.equal(a, b),
+            chosen,
+            counted,
+            sum,
+            carry,
+            rotated,
+            shifted,
+            found,
+        ]
+        .map(|vector| lanes.store(vector))
     }
 
     struct CompareWithModel;

@@ -8,8 +8,9 @@ use pqinv_cpu::Mask;
 #[derive(Clone, Copy)]
 pub(super) struct Plain<const W: usize>;
 
-/// The top bit of both lanes of a word.
-const TOPS: u64 = 1 << 63 | 1 << 31;
+/// The lowest and the highest bit of both lanes of a word.
+const BOTTOMS: u64 = 1 << 32 | 1;
+const TOPS: u64 = BOTTOMS << 31;
 
 impl<const W: usize> Lanes<W> for Plain<W> {
     type Vector = [u64; W];
@@ -56,6 +57,20 @@ impl<const W: usize> Lanes<W> for Plain<W> {
     #[inline(always)]
     fn select(self, mask: [u64; W], yes: [u64; W], no: [u64; W]) -> [u64; W] {
         self.xor(no, self.and(mask, self.xor(yes, no)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u64; W], indices: [u64; W]) -> [u64; W] {
+        let mask = |bit: u32| indices.map(|pair| (pair >> bit & BOTTOMS) * u64::from(u32::MAX));
+        let mut candidates = table
+            .map(split)
+            .map(|[even, odd]| self.select(mask(0), self.splat(odd), self.splat(even)));
+        for bit in 1..=W.ilog2() {
+            for i in 0..W >> bit {
+                candidates[i] = self.select(mask(bit), candidates[2 * i + 1], candidates[2 * i]);
+            }
+        }
+        candidates[0]
     }
 
     #[inline(always)]

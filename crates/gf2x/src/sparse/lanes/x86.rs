@@ -50,6 +50,9 @@ impl Lanes<4> for Avx2 {
         fn select(self, mask: __m256i, yes: __m256i, no: __m256i) -> __m256i {
             _mm256_blendv_epi8(no, yes, mask)
         }
+        fn look_up(self, table: __m256i, indices: __m256i) -> __m256i {
+            _mm256_permutevar8x32_epi32(table, indices)
+        }
         fn rotate(self, vector: __m256i, words: u32) -> __m256i {
             _mm256_permutevar8x32_epi32(vector, self.count_from(2 * words))
         }
@@ -77,6 +80,9 @@ impl Lanes<8> for Avx512 {
         // mask.
         fn select(self, mask: __m512i, yes: __m512i, no: __m512i) -> __m512i {
             _mm512_ternarylogic_epi32::<0xca>(mask, yes, no)
+        }
+        fn look_up(self, table: __m512i, indices: __m512i) -> __m512i {
+            _mm512_permutexvar_epi32(indices, table)
         }
         fn rotate(self, vector: __m512i, words: u32) -> __m512i {
             _mm512_permutexvar_epi32(self.count_from(2 * words), vector)
