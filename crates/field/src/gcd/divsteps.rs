@@ -39,14 +39,14 @@ fn invert_within<const ROOM: usize>(value: &mut [u64], modulus: &[u64], bits: us
     let mut zeta = -1;
     for _ in 0..steps(bits).div_ceil(WIDTH) {
         let matrix = round(&mut zeta, f[0], g[0]);
-        matrix.apply(f, g);
+        matrix.apply::<1>(f, g);
         apply_modular(matrix, d, e, m, neg_inverse);
     }
     debug_assert!(g.iter().all(|&limb| limb == 0));
 
     // One more round gives |f|, and turns d into ±d/2^60, which lies between −m and m.
     let sign = f[len - 1] >> 63 | 1;
-    Matrix { u: sign << WIDTH, v: 0, q: 0, r: 0 }.apply(f, g);
+    Matrix { u: sign << WIDTH, v: 0, q: 0, r: 0 }.apply::<1>(f, g);
     apply_modular(Matrix { u: sign, v: 0, q: 0, r: 0 }, d, e, m, neg_inverse);
     let unit = Mask::is_zero(f[1..].iter().fold(f[0] ^ 1, |all, limb| all | limb) as u64);
     signed::write(value, d);

@@ -86,17 +86,33 @@ impl Matrix {
         (wide(self.u, a) + wide(self.v, b), wide(self.q, a) + wide(self.r, b))
     }
 
-    /// Moves `(f, g)` on by one round. The division is exact.
+    /// [`Self::then`], if every entry fits a word.
     #[inline(always)]
-    pub fn apply(self, f: &mut [i64], g: &mut [i64]) {
+    pub fn checked_then_vartime(self, next: Self) -> Option<Self> {
+        let ((u, q), (v, r)) = (next.times(self.u, self.q), next.times(self.v, self.r));
+        let fits = [u, v, q, r].iter().fold(true, |fits, &x| fits & (i128::from(x as i64) == x));
+        fits.then_some(Self { u: u as i64, v: v as i64, q: q as i64, r: r as i64 })
+    }
+
+    /// Moves `(f, g)` on by the `ROUNDS` rounds that this matrix stands for. The division is exact.
+    #[inline(always)]
+    pub fn apply<const ROUNDS: usize>(self, f: &mut [i64], g: &mut [i64]) {
         let (len, g) = (f.len(), &mut g[..f.len()]);
-        let (mut x, mut y) = self.times(f[0], g[0]);
-        let dropped = (pop(&mut x), pop(&mut y));
-        debug_assert!(dropped == (0, 0));
-        for i in 1..len {
-            let (dx, dy) = self.times(f[i], g[i]);
+        let (mut x, mut y) = (0, 0);
+        let mut next = |f, g| {
+            let (dx, dy) = self.times(f, g);
             (x, y) = (x + dx, y + dy);
-            (f[i - 1], g[i - 1]) = (pop(&mut x), pop(&mut y));
+            (pop(&mut x), pop(&mut y))
+        };
+        for i in 0..ROUNDS {
+            let dropped = next(f[i], g[i]);
+            debug_assert!(dropped == (0, 0));
+        }
+        for i in ROUNDS..len {
+            (f[i - ROUNDS], g[i - ROUNDS]) = next(f[i], g[i]);
+        }
+        for i in len - ROUNDS..len - 1 {
+            (f[i], g[i]) = next(0, 0);
         }
         (f[len - 1], g[len - 1]) = (x as i64, y as i64);
     }

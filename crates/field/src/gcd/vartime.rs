@@ -9,9 +9,12 @@ use super::signed::{self, LONG, Matrix, SHORT, WIDTH, cancel, pop, wide};
 use crate::limbs;
 use core::hint::select_unpredictable as select;
 
+/// Above this many limbs, it pays to apply two rounds at once.
+const PAIRED: usize = 10;
+
 /// Room for a cofactor, which gains at most one limb a round.
 const fn cofactor_len(len: usize) -> usize {
-    steps(len * WIDTH).div_ceil(WIDTH) + 2
+    steps(len * WIDTH).div_ceil(WIDTH) + 3
 }
 
 /// Inverts `value` modulo `modulus`.
@@ -36,14 +39,31 @@ fn invert_within<const ROOM: usize, const COFACTOR: usize>(
     let (mut f, mut d, mut e) = (m, [0; COFACTOR], [0; COFACTOR]);
     e[0] = 1;
     let (mut zeta, mut rounds, mut live, mut grown) = (-1, 0, len, 1);
+    // The next round, if it was worked out ahead and has not been applied.
+    let mut pending = None;
     while g[..live].iter().any(|&limb| limb != 0) {
-        let matrix = round(&mut zeta, f[0], g[0]);
-        matrix.apply(&mut f[..live], &mut g[..live]);
+        let first = pending.take().unwrap_or_else(|| round(&mut zeta, f[0], g[0]));
+        // A round's entries have about 31 bits, so two rounds often fit one pass over the limbs.
+        if len > PAIRED && live > 1 {
+            let (mut low_f, mut low_g) = ([f[0], f[1]], [g[0], g[1]]);
+            first.apply::<1>(&mut low_f, &mut low_g);
+            pending = Some(round(&mut zeta, low_f[0], low_g[0]));
+        }
+        let (matrix, taken) = match pending.and_then(|next| first.checked_then_vartime(next)) {
+            Some(both) => {
+                both.apply::<2>(&mut f[..live], &mut g[..live]);
+                pending = None;
+                (both, 2)
+            }
+            None => {
+                first.apply::<1>(&mut f[..live], &mut g[..live]);
+                (first, 1)
+            }
+        };
         live = trim(&mut f[..live], &mut g[..live]);
-        grown += 1;
-        multiply(matrix, &mut d[..grown], &mut e[..grown]);
-        grown = trim(&mut d[..grown], &mut e[..grown]);
-        rounds += 1;
+        multiply(matrix, &mut d[..grown + taken], &mut e[..grown + taken]);
+        grown = trim(&mut d[..grown + taken], &mut e[..grown + taken]);
+        rounds += taken;
     }
     if live > 1 || f[0].abs() != 1 {
         value.fill(0);
