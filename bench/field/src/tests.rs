@@ -6,7 +6,9 @@ use super::*;
 fn every_limb_count_agrees_with_gmp() {
     let rng = &mut StdRng::seed_from_u64(2);
     for len in 1..=64 {
-        for (bits, prime) in [(64 * len, false), (64 * len - 62, false), (64 * len - 7, true)] {
+        // Long primes are slow to find.
+        let prime = (len <= 17 || len == 33).then_some((64 * len - 7, true));
+        for (bits, prime) in [(64 * len, false), (64 * len - 62, false)].into_iter().chain(prime) {
             let mut modulus =
                 if prime { random_prime(rng, bits) } else { random(rng, bits, len, 1) };
             modulus[0] |= 1;
