@@ -68,9 +68,12 @@ fn check_units(rng: &mut StdRng, m: &BigUint) {
         let (values, inverses): (Vec<_>, Vec<_>) = units.unzip();
         for engine in Engine::every() {
             for &batching in &[Batching::Batched, Batching::PartialBatched][..=quadratic.into()] {
-                let mut out = values.concat();
-                Job { batching, engine, ..plain }.invert_or_zero(&mut out);
-                assert!(out == inverses.concat(), "{m} {quadratic} {batching:?} {engine:?}");
+                // The short batch stays on one lane.
+                for len in [values.len().min(3), values.len()] {
+                    let mut out = values[..len].concat();
+                    Job { batching, engine, ..plain }.invert_or_zero(&mut out);
+                    assert!(out == inverses[..len].concat(), "{m} {batching:?} {engine:?}");
+                }
             }
         }
     }

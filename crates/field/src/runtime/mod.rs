@@ -117,7 +117,8 @@ impl Job<'_> {
     }
 }
 
-/// `out = value mod modulus`, for a value of at most `bits` bits, in a time that depends on the lengths only.
+/// `out = value mod modulus`, for a value of at most `bits` bits, in a time that depends on the
+/// lengths only.
 pub fn reduce(out: &mut [u64], value: &[u64], bits: usize, modulus: &[u64]) {
     // The top bits that are certainly below the modulus are copied; the rest go in one by one.
     let rest = bits.saturating_sub(limbs::bits_vartime(modulus) - 1);
