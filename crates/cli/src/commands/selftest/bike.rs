@@ -10,7 +10,7 @@ use pqinv::{Engine, kat::KnownAnswers, keys::Scheme};
 const FIRST_SECRETS: [(Level, &str); 3] = [
     (Level::L1, "C748CC2121532EFEEBA47F446E8393B7202400463BEBDE6E45882ACAB8DDEEC6"),
     (Level::L3, "FEE9450F15A1A26B6D9A4EF711075B25D8561077995923726EC6E848CCF0F10C"),
-    (Level::L5, "SS5"),
+    (Level::L5, "E1E29C8D115DCBE54EB4416E012F74AB61D9C7D63E8C3188CC97C27E39518E0B"),
 ];
 
 pub fn check(engine: Engine, rng: &mut Random) -> Result<()> {
