@@ -24,6 +24,19 @@ pub(super) fn on_avx512(token: Avx512, kernel: impl Kernel) {
     unsafe { run(token, kernel) }
 }
 
+/// `bits` in every word, unknown to the optimiser. It would otherwise shift by one count for all the
+/// words, which takes constant time too, but which valgrind reports when the count is secret.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn shift_counts(bits: u32) -> __m256i {
+    let mut counts = _mm256_set1_epi64x(bits.into());
+    // SAFETY: the assembly is a comment.
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(ymm_reg) counts, options(pure, nomem, nostack, preserves_flags));
+    }
+    counts
+}
+
 /// Methods of a token, each one expression of intrinsics.
 macro_rules! primitives {
     ($(fn $name:ident($token:ident, $($input:ident: $type:ty),*) -> $output:ty $body:block)*) => {$(
@@ -57,8 +70,8 @@ impl Lanes<4> for Avx2 {
             _mm256_permutevar8x32_epi32(vector, self.count_from(2 * words))
         }
         fn shift_right(self, low: __m256i, high: __m256i, bits: u32) -> __m256i {
-            let kept = _mm256_srlv_epi64(low, _mm256_set1_epi64x(bits.into()));
-            _mm256_or_si256(kept, _mm256_sllv_epi64(high, _mm256_set1_epi64x((64 - bits).into())))
+            let kept = _mm256_srlv_epi64(low, shift_counts(bits));
+            _mm256_or_si256(kept, _mm256_sllv_epi64(high, shift_counts(64 - bits)))
         }
     }
 }
