@@ -51,8 +51,17 @@ pub fn sidh(engine: Engine, rng: &mut Random) -> Result<()> {
     })
 }
 
+/// The shared secret of the first official known answer at each prime.
+const SIKE_SECRETS: [&str; 4] = [
+    "35F7F8FF388714DEDC41F139078CEDC9",
+    "AF1280151C2C59B4D4150B18BA7F71590523CEA83C9BDDDA",
+    "0A5CFC45865775D0CC10F89EFAD9FFD33A6C8A7AB868309D",
+    "FEE94595E8A05C50113C044D4D8558DA101035EBBF604AA41D0AAA75B8A7F786",
+];
+
 pub fn sike(engine: Engine, rng: &mut Random) -> Result<()> {
-    for prime in Prime::ALL {
+    for (prime, secret) in Prime::ALL.into_iter().zip(SIKE_SECRETS) {
+        super::bike::first_answer(Scheme::Sike(prime), secret, engine)?;
         for scheme in [Scheme::Sike(prime), Scheme::SikeCompressed(prime)] {
             let key = SecretKey::generate(scheme, engine, rng);
             let (mut ciphertext, sent) = key.public_key().encapsulate(rng)?;
