@@ -12,6 +12,7 @@ mod import;
 mod info;
 mod inspect;
 mod invert;
+mod kat;
 mod keygen;
 mod pubkey;
 mod selftest;
@@ -37,6 +38,7 @@ pub enum Command {
     Export(export::Args),
     Import(import::Args),
     Inspect(inspect::Args),
+    Kat(kat::Args),
     Bench(bench::Args),
     Selftest(selftest::Args),
     Completions(completions::Args),
@@ -59,6 +61,7 @@ impl Command {
             Self::Export(args) => export::run(args, global),
             Self::Import(args) => import::run(args, global),
             Self::Inspect(args) => inspect::run(args, global),
+            Self::Kat(args) => kat::run(args, global),
             Self::Bench(args) => bench::run(args, global),
             Self::Selftest(_) => selftest::run(global),
             Self::Completions(args) => completions::run(args),

@@ -1,5 +1,6 @@
 //! `pqinv selftest`
 
+mod bike;
 mod field;
 mod isogenies;
 mod poly;
@@ -20,6 +21,7 @@ type Check = fn(Engine, &mut Random) -> Result<()>;
 const PARTS: &[(&str, Check)] = &[
     ("field", field::check),
     ("poly", poly::check),
+    ("bike", bike::check),
     ("isosig", isogenies::isosig),
     ("yoo", isogenies::yoo),
     ("sidh", isogenies::sidh),
