@@ -11,7 +11,7 @@ from .errors import require
 def unwrap(data: bytes, label: str) -> bytes:
     """The bytes in a text's one PQINV block, which must have this label."""
     text = re.sub(r"#[^\r\n]*", "", _decode(data))
-    text = re.sub(r"[\s\u00ad\u200b-\u200d\u2060\ufeff>]", "", text)
+    text = re.sub(r"[\s\x1a\u00ad\u200b-\u200f\u2060\ufeff>]", "", text)
     text = re.sub(r"[\u2010-\u2015]", "-", text)
     blocks = re.findall(r"-BEGIN(PQINV[A-Z]+)-+([^-]*)-+END([A-Z]+)-", text)
     require(bool(blocks), "the file has no PEM block")
