@@ -362,10 +362,8 @@ impl<V: Vector, const W: usize, const N: usize> Kernel for Lanes<V, W, N> {
                     });
                 }
             }
-            for j in 4 * fours..self.words {
-                v.visit(words[j], |l, word| {
-                    values.get_mut(l * stride + j).map_or((), |x| *x = word)
-                });
+            for (j, &lanes) in (4 * fours..).zip(&words[4 * fours..self.words]) {
+                v.visit(lanes, |l, word| values.get_mut(l * stride + j).map_or((), |x| *x = word));
             }
         })
     }
