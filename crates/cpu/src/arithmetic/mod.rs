@@ -1,1 +1,0 @@
-//! Vector primitives for integer arithmetic, each with a software model.
