@@ -3,7 +3,7 @@
 use crate::field::{Field, LaneMask, MAX_LANES, Value};
 use crate::isogeny::Isogeny;
 use crate::montgomery::{Curve, Point};
-use crate::strategy::Strategy;
+use crate::strategy::{Costs, Strategy};
 use crate::{Degree, Torsion};
 use alloc::vec::Vec;
 use zeroize::Zeroizing;
@@ -15,20 +15,28 @@ pub(crate) struct Route {
     pub steps: usize,
     /// How many factors ℓ one height stands for.
     pub stride: usize,
+    /// The cost of one addition from a table.
+    pub table_addition: usize,
 }
 
 impl Route {
-    /// The cost of one addition from a table. Costs count quarters of a product in Fp2.
-    pub const TABLE_ADDITION: usize = 32;
-
-    /// A route on which `shared` of the points in hand pass through a step for the price of one.
-    pub fn new(torsion: Torsion, shared: usize) -> Self {
-        let (stride, multiply, evaluate) = match torsion.degree {
-            Degree::Two => (2, 46, 31),
-            Degree::Three => (1, 48, 23),
+    /// The route of walks that fill their lanes, or with `sharing` > 1, of a walk by itself whose
+    /// points share that many. Costs count hundredths of a product in Fp2, as measured.
+    pub fn new(torsion: Torsion, sharing: usize) -> Self {
+        // A product on full lanes, against one on the elements that the walk multiplies.
+        let vector = match sharing {
+            1 => 100,
+            4 => 185,
+            _ => 120,
         };
-        let steps = torsion.exponent.div_ceil(stride);
-        Self { torsion, strategy: Strategy::new(steps, multiply * shared, evaluate), steps, stride }
+        let (stride, multiply, evaluate) = match torsion.degree {
+            Degree::Two => (2, 1150, 78 * vector / 10),
+            Degree::Three => (1, 1170, 58 * vector / 10),
+        };
+        let (steps, keep) =
+            (torsion.exponent.div_ceil(stride), if sharing == 1 { 10 } else { 2 * vector });
+        let strategy = Strategy::new(steps, Costs { multiply, evaluate, keep, sharing });
+        Self { torsion, strategy, steps, stride, table_addition: 9 * vector / sharing }
     }
 
     /// The degree of step `index`.
@@ -41,13 +49,14 @@ impl Route {
     }
 
     /// Walks from `curve`. The top of `stack` holds multiples of the kernel's generator, of the
-    /// given falling `heights`; the points beneath them are carried to the end. Returns the last
+    /// given falling `heights`; the `carried` points beneath them stay to the end. Returns the last
     /// curve, and the multiple of the generator that should have order ℓ.
     pub fn walk<F: Field>(
         &self,
         mut curve: Curve<F>,
         stack: &mut dyn Stack<F>,
         heights: &[usize],
+        carried: usize,
     ) -> (Curve<F>, Point<F>) {
         // Each point is listed by the step at which it is used up.
         let mut ends = heights.to_vec();
@@ -60,8 +69,12 @@ impl Route {
                 ends.pop();
             }
             while height > 1 {
-                let lower = self.strategy.lower(height);
-                point = curve.multiply(&point, self.torsion.degree, (height - lower) * self.stride);
+                let lower = self.strategy.lower(carried + ends.len() - 1, height);
+                curve.multiply_in_place(
+                    &mut point,
+                    self.torsion.degree,
+                    (height - lower) * self.stride,
+                );
                 height = lower;
                 if height > 1 {
                     stack.push(&point);
@@ -72,12 +85,8 @@ impl Route {
             if index == 0 {
                 lowest = if degree == 4 { curve.double(&point) } else { point };
             }
-            let isogeny;
-            (isogeny, curve) = match degree {
-                2 => Isogeny::two(&point),
-                3 => Isogeny::three(&point),
-                _ => Isogeny::four(&point),
-            };
+            let isogeny = Isogeny::new(degree, &point);
+            isogeny.arrive(&point, &mut curve);
             stack.apply(&isogeny);
         }
         (curve, lowest)
@@ -135,21 +144,23 @@ impl<F: Field> Packed<F> {
 
 impl<F: Field> Stack<Value> for Packed<F> {
     fn push(&mut self, point: &Point<Value>) {
-        let new = Point { x: self.lanes.spread(&point.x), z: self.lanes.spread(&point.z) };
+        let [x, z] = self.lanes.spread_each(&[point.x, point.z]);
         match (self.len % F::LANES, self.vectors.0.last_mut()) {
             (lane @ 1..MAX_LANES, Some(top)) => {
                 let lane = LaneMask::from_bits(1 << lane);
-                top.x = F::select(lane, &new.x, &top.x);
-                top.z = F::select(lane, &new.z, &top.z);
+                top.x = F::select(lane, &x, &top.x);
+                top.z = F::select(lane, &z, &top.z);
             }
-            _ => self.vectors.push(&new),
+            _ => self.vectors.push(&Point { x, z }),
         }
         self.len += 1;
     }
 
     fn top(&self) -> Point<Value> {
         let (top, lane) = (&self.vectors.0[(self.len - 1) / F::LANES], (self.len - 1) % F::LANES);
-        Point { x: top.x.unpack()[lane], z: top.z.unpack()[lane] }
+        // Both coordinates go into one vector, so that there is one conversion.
+        let both = F::select(LaneMask::from_bits(1 << lane), &top.x, &top.z.lane(lane)).unpack();
+        Point { x: both[lane], z: both[lane ^ 1] }
     }
 
     fn pop(&mut self) {
@@ -158,6 +169,6 @@ impl<F: Field> Stack<Value> for Packed<F> {
     }
 
     fn apply(&mut self, isogeny: &Isogeny<Value>) {
-        self.vectors.apply(&isogeny.convert(|k| self.lanes.spread(k)));
+        self.vectors.apply(&isogeny.spread(&self.lanes));
     }
 }

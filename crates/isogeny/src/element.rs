@@ -55,6 +55,11 @@ impl Element {
         mask(a.ct_lt(c) | (a.ct_eq(c) & b.ct_lt(d)))
     }
 
+    /// A word of each part: enough to tell a few known values apart.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.parts[0].as_words()[0].wrapping_add(self.parts[1].as_words()[0] << 32)
+    }
+
     pub(crate) fn select(mask: Mask, yes: &Self, no: &Self) -> Self {
         Self { parts: [0, 1].map(|i| no.parts[i].ct_select(&yes.parts[i], choice(mask))), ..*no }
     }

@@ -127,7 +127,7 @@ fn find_first<F: Field>(batch: &Batch<'_, F>, mut searches: Vec<&mut Search>) {
             let point = Point::affine(batch.pack(group, |search| search.xs[0]));
             let odd = curve.multiply(&point, Degree::Two, twos);
             let lowest = curve.multiply(&odd, Degree::Three, threes - 1);
-            unpack([&lowest.x, &lowest.z, &curve.triple(&lowest).z])
+            unpack([&lowest.x, &lowest.z, &curve.multiply(&lowest, Degree::Three, 1).z])
         });
         for (search, [x, z, last_z]) in searches.iter_mut().zip(results.iter()) {
             search.lowest = [*x, *z];

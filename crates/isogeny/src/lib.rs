@@ -14,6 +14,7 @@ mod chain;
 mod context;
 mod coordinates;
 mod curves;
+mod edwards;
 mod element;
 mod field;
 mod frame;

@@ -2,10 +2,11 @@
 
 use crate::batch::Batch;
 use crate::field::{Factor, Field, MAX_LANES, Value, holds};
-use crate::strategy::Strategy;
+use crate::strategy::{Costs, Strategy};
 use crate::{Degree, Scalar, Torsion};
 use alloc::vec::Vec;
 use core::ops::Range;
+use pqinv_cpu::Mask;
 use zeroize::Zeroizing;
 
 /// a^(ℓ^count), for an a of norm 1.
@@ -37,8 +38,8 @@ pub(crate) struct Logarithms<F: Field> {
     strategy: Strategy,
     /// For each s below e, ζ^(−d·ℓ^s) for all digits d, across the lanes.
     rows: Vec<F::Row>,
-    /// For each digit d, ζ^(d·ℓ^(e−w)) in every lane.
-    leaves: Vec<F>,
+    /// For each digit d, the fingerprint of ζ^(d·ℓ^(e−w)).
+    leaves: Vec<u64>,
 }
 
 impl<F: Field> Logarithms<F> {
@@ -56,9 +57,14 @@ impl<F: Field> Logarithms<F> {
             .take(torsion.exponent)
             .map(|row| F::row(&row))
             .collect();
-        let leaf = |d| F::lookup(&rows[torsion.exponent - window], &[d as u8; MAX_LANES]).conj();
-        let strategy = Strategy::new(torsion.exponent.div_ceil(window), cost, 5);
-        Self { torsion, window, strategy, leaves: (0..radix).map(leaf).collect(), rows }
+        let leaf =
+            |d: usize| F::lookup(&rows[torsion.exponent - window], &[d as u8; MAX_LANES]).conj();
+        let leaves: Vec<_> =
+            (0..radix).map(|d| leaf(d).unpack()[0].store().fingerprint()).collect();
+        assert!((1..radix).all(|d| !leaves[..d].contains(&leaves[d])), "fingerprints collide");
+        let costs = Costs { multiply: cost, evaluate: 5, keep: 0, sharing: 1 };
+        let strategy = Strategy::new(torsion.exponent.div_ceil(window), costs);
+        Self { torsion, window, strategy, leaves, rows }
     }
 
     /// The logarithm of each lane.
@@ -86,15 +92,15 @@ impl<F: Field> Logarithms<F> {
         let (degree, width) = (self.torsion.degree, self.width(&run));
         if run.len() == 1 {
             let step = degree.value().pow((self.window - width) as u32);
-            for (digit, leaf) in self.leaves.iter().step_by(step).enumerate() {
-                let hit = value.equals(leaf);
-                for (lane, found) in digits[run.start].iter_mut().enumerate().take(F::LANES) {
-                    *found |= hit.lane(lane).select(digit as u64, 0) as u8;
+            for (found, value) in digits[run.start].iter_mut().zip(&value.unpack()[..F::LANES]) {
+                let ours = value.store().fingerprint();
+                for (digit, &leaf) in self.leaves.iter().step_by(step).enumerate() {
+                    *found |= Mask::equal(ours, leaf).select(digit as u64, 0) as u8;
                 }
             }
             return;
         }
-        let middle = run.start + self.strategy.lower(run.len());
+        let middle = run.start + self.strategy.lower(0, run.len());
         self.find(&power(value, degree, self.width(&(middle..run.end))), run.start..middle, digits);
         let rest = (run.start..middle).fold(*value, |rest, i| {
             let row = &self.rows[self.torsion.exponent - self.width(&(i..run.end))];

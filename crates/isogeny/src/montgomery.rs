@@ -35,6 +35,14 @@ impl<F: Field> Point<F> {
         F::swap(mask, &mut a.z, &mut b.z);
     }
 
+    /// Multiplies each coordinate by its factor. Both are doubled too, which changes nothing but
+    /// costs less than the copy that a product in place would need.
+    #[inline(always)]
+    pub fn scale(&mut self, x: &impl Factor<F>, z: &impl Factor<F>) {
+        self.x = self.x.plus(&self.x).mul(x);
+        self.z = self.z.plus(&self.z).mul(z);
+    }
+
     /// The sum, with each coordinate still multiplied by the same one of the difference. 2M + 2S.
     pub fn add_unscaled(&self, other: &Self) -> Self {
         let u = self.x.minus(&self.z).mul(&other.x.plus(&other.z));
@@ -42,10 +50,12 @@ impl<F: Field> Point<F> {
         Self { x: u.plus(&v).square(), z: u.minus(&v).square() }
     }
 
-    /// The sum, given a difference that is neither infinity nor (0, 0). 4M + 2S.
-    pub fn add(&self, other: &Self, difference: &Self) -> Self {
+    /// Adds `other`, given a difference that is neither infinity nor (0, 0). 4M + 2S.
+    #[inline(never)]
+    pub fn add(&mut self, other: &Self, difference: &Self) {
         let sum = self.add_unscaled(other);
-        Self { x: sum.x.mul(&difference.z), z: sum.z.mul(&difference.x) }
+        self.x = sum.x.mul(&difference.z);
+        self.z = sum.z.mul(&difference.x);
     }
 }
 
@@ -54,23 +64,16 @@ impl<F: Field> Point<F> {
 pub(crate) struct Curve<F: Field> {
     pub plus: F,
     pub minus: F,
-    /// `None` stands for 1, which saves a product in each doubling.
-    four: Option<F>,
+    pub four: F,
+    /// Whether `four` is 1, which saves a product in each doubling.
+    pub affine: bool,
 }
 
 impl<F: Field> Curve<F> {
     pub fn affine(a: &F) -> Self {
         let one = a.one();
         let plus = a.half().add(&one).half();
-        Self { plus, minus: plus.sub(&one), four: None }
-    }
-
-    pub fn from_plus_and_four(plus: F, four: F) -> Self {
-        Self { plus, minus: plus.sub(&four), four: Some(four) }
-    }
-
-    pub fn from_plus_and_minus(plus: F, minus: F) -> Self {
-        Self { plus, minus, four: Some(plus.sub(&minus)) }
+        Self { plus, minus: plus.sub(&one), four: one, affine: true }
     }
 
     pub fn is_smooth(&self) -> LaneMask {
@@ -79,7 +82,7 @@ impl<F: Field> Curve<F> {
 
     /// A, as a fraction.
     pub fn coefficient(&self) -> [F; 2] {
-        [self.plus.add(&self.minus).double(), self.plus.sub(&self.minus)]
+        [self.plus.add(&self.minus).double(), self.four]
     }
 
     /// j = 256(A² − 3)³/(A² − 4), as a fraction.
@@ -90,44 +93,51 @@ impl<F: Field> Curve<F> {
         [cube.mul(&a.integer(256)), less_three.sub(&c).mul(&c.square())]
     }
 
-    /// 4M + 2S.
     pub fn double(&self, p: &Point<F>) -> Point<F> {
+        self.multiply(p, Degree::Two, 1)
+    }
+
+    /// \[ℓ^count\]p.
+    pub fn multiply(&self, p: &Point<F>, degree: Degree, count: usize) -> Point<F> {
+        let mut p = *p;
+        self.multiply_in_place(&mut p, degree, count);
+        p
+    }
+
+    /// The same without a copy, which on lanes is a few kilobytes.
+    pub fn multiply_in_place(&self, p: &mut Point<F>, degree: Degree, count: usize) {
+        match degree {
+            Degree::Two => (0..count).for_each(|_| self.double_in_place(p)),
+            Degree::Three => (0..count).for_each(|_| self.triple_in_place(p)),
+        }
+    }
+
+    /// 4M + 2S.
+    #[inline(never)]
+    fn double_in_place(&self, p: &mut Point<F>) {
         let (s, d) = (p.x.plus(&p.z).square(), p.x.minus(&p.z).square());
         let scaled;
-        let t = match &self.four {
-            Some(four) => {
-                scaled = d.mul(four);
-                &scaled
-            }
-            None => &d,
+        let t = if self.affine {
+            &d
+        } else {
+            scaled = d.mul(&self.four);
+            &scaled
         };
         let xz = s.minus(&d);
-        Point { x: t.mul(&s), z: xz.mul(&self.plus).plus(t).mul(&xz) }
+        p.x = t.mul(&s);
+        p.z = xz.mul(&self.plus).plus(t).mul(&xz);
     }
 
     /// 8M + 4S.
-    pub fn triple(&self, p: &Point<F>) -> Point<F> {
+    #[inline(never)]
+    fn triple_in_place(&self, p: &mut Point<F>) {
         let (sum, difference) = (p.x.plus(&p.z), p.x.minus(&p.z));
         let (s, d) = (sum.square(), difference.square());
         let (plus_s, minus_d) = (self.plus.mul(&s), self.minus.mul(&d));
         let u = minus_d.mul(&d).sub(&plus_s.mul(&s));
         let w = sum.mul(&difference);
         let v = w.plus(&w).mul(&plus_s.minus(&minus_d));
-        Point { x: u.plus(&v).square().mul(&p.x), z: u.minus(&v).square().mul(&p.z) }
-    }
-
-    /// \[ℓ^count\]p.
-    pub fn multiply(&self, p: &Point<F>, degree: Degree, count: usize) -> Point<F> {
-        let once = |p: &Point<F>| match degree {
-            Degree::Two => self.double(p),
-            Degree::Three => self.triple(p),
-        };
-        // Two at a time, since each turn of the loop copies the point.
-        let mut p = if count % 2 == 1 { once(p) } else { *p };
-        for _ in 0..count / 2 {
-            p = once(&once(&p));
-        }
-        p
+        p.scale(&u.plus(&v).square(), &u.minus(&v).square());
     }
 
     /// Whether p has order exactly ℓ.
@@ -143,13 +153,15 @@ impl<F: Field> Curve<F> {
         torsion: &Torsion,
     ) -> Point<F> {
         // Between steps, power = [2^i]Q, sum = P + [m mod 2^i]Q and rest = sum − power.
+        let mut swapped = LaneMask::from_bits(0);
         for i in 0..torsion.scalar_bits() {
             let bit = bits_at(multipliers, i);
-            Point::swap(bit, &mut sum, &mut rest);
-            rest = rest.add(&power, &sum);
-            Point::swap(bit, &mut sum, &mut rest);
-            power = self.double(&power);
+            Point::swap(bit ^ swapped, &mut sum, &mut rest);
+            swapped = bit;
+            rest.add(&power, &sum);
+            self.double_in_place(&mut power);
         }
+        Point::swap(swapped, &mut sum, &mut rest);
         sum
     }
 
@@ -164,7 +176,8 @@ impl<F: Field> Curve<F> {
         for i in (0..torsion.scalar_bits()).rev() {
             let bit = bits_at(multipliers, i);
             Point::swap(bit, &mut low, &mut high);
-            (low, high) = (self.double(&low), low.add(&high, p));
+            high.add(&low, p);
+            self.double_in_place(&mut low);
             Point::swap(bit, &mut low, &mut high);
         }
         low

@@ -7,66 +7,15 @@
 //! sum or difference is at infinity, at a point of order 2 or 4. Sums that involve P have a higher
 //! order, and the model is chosen so that no multiple of Q is such a point.
 
-use crate::batch::{Batch, lane_mask, per_lane};
+use crate::batch::{Batch, per_lane};
 use crate::chain::Route;
-use crate::field::{Factor, Field, MAX_LANES, Value, holds};
+use crate::edwards::{Addend, Digit, Edwards};
+use crate::field::{Factor, Field, LaneMask, Value, holds};
 use crate::montgomery::{Curve, Point};
 use crate::{Basis, Degree, Subgroup, Torsion};
 use alloc::vec::Vec;
 use pqinv_cpu::Mask;
 use zeroize::Zeroizing;
-
-/// (X : Y : Z : T), with T = XY/Z.
-#[derive(Clone, Copy)]
-struct Edwards<F: Field> {
-    x: F,
-    y: F,
-    z: F,
-    t: F,
-}
-
-/// A point that is ready to be added: (y + x)/2, (y − x)/2 and dxy.
-type Addend<F> = [F; 3];
-
-impl<F: Field> Edwards<F> {
-    fn map<G: Field>(&self, f: impl Fn(&F) -> G) -> Edwards<G> {
-        Edwards { x: f(&self.x), y: f(&self.y), z: f(&self.z), t: f(&self.t) }
-    }
-
-    /// Its addend, times Z.
-    fn addend(&self, d: &F) -> Addend<F> {
-        [self.y.add(&self.x).half(), self.y.sub(&self.x).half(), self.t.mul(d)]
-    }
-
-    /// The sum, where `z` is our Z times the addend's. 7M.
-    fn add_over(&self, [sum, difference, dxy]: &Addend<F>, z: &F) -> Self {
-        let a = self.y.minus(&self.x).mul(difference);
-        let b = self.y.plus(&self.x).mul(sum);
-        let c = self.t.mul(dxy);
-        let (e, f, g, h) = (b.minus(&a), z.minus(&c), z.plus(&c), b.plus(&a));
-        Self { x: e.mul(&f), y: g.mul(&h), z: f.mul(&g), t: e.mul(&h) }
-    }
-
-    fn add(&self, other: &Self, d: &F) -> Self {
-        self.add_over(&other.addend(d), &self.z.mul(&other.z))
-    }
-
-    /// 4M + 4S.
-    fn double(&self) -> Self {
-        let (xx, yy, zz) = (self.x.square(), self.y.square(), self.z.square());
-        let (g, h) = (yy.sub(&xx), yy.add(&xx));
-        let (e, f) = (self.x.plus(&self.y).square().minus(&h), zz.double().minus(&g));
-        Self { x: e.mul(&f), y: g.mul(&h), z: f.mul(&g), t: e.mul(&h) }
-    }
-
-    /// \[ℓ^count\] times the point.
-    fn multiply(&self, degree: Degree, count: usize, d: &F) -> Self {
-        (0..count).fold(*self, |p, _| match degree {
-            Degree::Two => p.double(),
-            Degree::Three => p.double().add(&p, d),
-        })
-    }
-}
 
 pub(crate) struct Table<F: Field> {
     torsion: Torsion,
@@ -102,11 +51,7 @@ impl<F: Field> Table<F> {
         let torsion = batch.torsion(degree);
         let (mirrored, d, [mut p, q]) = edwards_model(batch, &torsion, basis);
         let spread = |value: &Value| batch.lanes.spread(value);
-        let lane = |point: &Edwards<F>, lane: usize| {
-            point.map(|part| {
-                F::lookup(&F::row(core::slice::from_ref(part)), &[lane as u8; MAX_LANES])
-            })
-        };
+        let lane = |point: &Edwards<F>, lane: usize| point.map(|part| part.lane(lane));
         // The first vector of a row of Q, and of P if it has rows.
         let mut firsts: Vec<Edwards<F>> = ([q, p].iter().take(degree.value() - 1))
             .map(|base| {
@@ -144,70 +89,72 @@ impl<F: Field> Table<F> {
         }
     }
 
-    /// The heights from which `route` is cheapest, when `scale` of its costs make one of ours.
-    pub fn heights(route: &Route, scale: usize) -> Vec<usize> {
+    /// The heights from which `route` is cheapest, above `carried` other points.
+    pub fn heights(route: &Route, carried: usize) -> Vec<usize> {
         let (e, w) = (route.torsion.exponent, window(route.torsion.degree));
         let count = e.div_ceil(w);
         // A multiple of order 4 or less could meet a point at infinity.
         let offered = (0..count).rev().filter(|row| *row == 0 || e - row * w > 2).map(|row| {
-            (route.steps - row * w / route.stride, (count - row) * Route::TABLE_ADDITION * scale)
+            (route.steps - row * w / route.stride, (count - row) * route.table_addition)
         });
-        route.strategy.starts(&offered.collect::<Vec<_>>())
+        route.strategy.starts(carried, &offered.collect::<Vec<_>>())
     }
 
-    /// Gives `take` the multiple of each lane's generator at each of [`Self::heights`].
+    /// Multiples of the subgroups' generators. Each list of `wanted` makes one vector, and names
+    /// for each lane a subgroup and one of [`Self::heights`], the highest first.
     pub fn multiples(
         &self,
         route: &Route,
         subgroups: &[Subgroup],
-        heights: &[usize],
-        take: &mut dyn FnMut(&Point<F>),
-    ) {
-        let degree = self.torsion.degree;
-        let digits = self.recode(subgroups);
-        let swapped = lane_mask(per_lane(subgroups, |subgroup| subgroup.swapped.word() as u8));
-        let zero = self.bases[0][0].x.zero();
-        let half = zero.one().half();
-        for height in heights {
-            let shift = (route.steps - height) * route.stride / window(degree);
-            let [p, q] = &self.bases[shift];
-            let pick = |p, q| F::select(swapped, q, p);
-            let (x, y) = (pick(&p.x, &q.x), pick(&p.y, &q.y));
-            let mut sum = Edwards { x, y, z: pick(&p.z, &q.z), t: pick(&p.t, &q.t) };
-            for (row, [index, negative, none]) in self.rows[shift..].iter().zip(digits.iter()) {
-                let (negative, none) = (lane_mask(*negative), lane_mask(*none));
-                let part = |i: usize, neutral| F::select(none, neutral, &F::lookup(&row[i], index));
-                let mut addend = [part(0, &half), part(1, &half), part(2, &zero)];
-                let [plus, minus, dxy] = &mut addend;
-                F::swap(negative, plus, minus);
-                *dxy = F::select(negative, &dxy.neg(), dxy);
-                sum = sum.add_over(&addend, &sum.z);
-            }
-            let z = if self.mirrored { sum.y.sub(&sum.z) } else { sum.z.sub(&sum.y) };
-            take(&Point { x: sum.z.add(&sum.y), z });
-        }
-    }
-
-    /// For each row, the signed digit of each lane: its entry, its sign, and whether it is zero.
-    fn recode(&self, subgroups: &[Subgroup]) -> Zeroizing<Vec<[[u8; MAX_LANES]; 3]>> {
-        let degree = self.torsion.degree;
-        let (radix, other_half) = (radix(degree) as u64, (vectors::<F>(degree) * F::LANES) as u64);
-        let mut rows = Zeroizing::new(alloc::vec![[[0; MAX_LANES]; 3]; self.rows.len()]);
-        for (lane, subgroup) in subgroups.iter().enumerate() {
-            let mut negative = Mask::FALSE;
-            for (row, digit) in rows.iter_mut().zip(subgroup.multiplier.digits(radix as usize)) {
-                let digit = digit + (negative.word() & 1);
-                negative = Mask::less(radix / 2, digit);
-                let size = negative.select(radix - digit, digit);
-                let none = Mask::is_zero(size);
-                let entry =
-                    none.select(0, size.wrapping_sub(1)) + subgroup.swapped.select(other_half, 0);
-                for (column, value) in row.iter_mut().zip([entry, negative.word(), none.word()]) {
-                    column[lane] = value as u8;
+        wanted: &[Vec<(usize, usize)>],
+    ) -> Zeroizing<Vec<Point<F>>> {
+        let digits: Vec<_> = subgroups.iter().map(|subgroup| self.recode(subgroup)).collect();
+        let shift =
+            |height: usize| (route.steps - height) * route.stride / window(self.torsion.degree);
+        let start = |lanes: &Vec<(usize, usize)>| {
+            let mut sum = self.bases[0][0];
+            for (lane, &(subgroup, height)) in lanes.iter().enumerate() {
+                let swapped = subgroups[subgroup].swapped.word() as u8;
+                for (base, chosen) in self.bases[shift(height)].iter().zip([!swapped, swapped]) {
+                    sum = Edwards::select(LaneMask::from_bits(chosen & 1 << lane), base, &sum);
                 }
             }
+            sum
+        };
+        let mut sums = Zeroizing::new(wanted.iter().map(start).collect::<Vec<_>>());
+        // Row by row, so that each is read from memory once.
+        for (j, row) in self.rows.iter().enumerate() {
+            for (sum, lanes) in
+                sums.iter_mut().zip(wanted).filter(|(_, lanes)| shift(lanes[0].1) <= j)
+            {
+                let digit = |&(subgroup, height): &(usize, usize)| {
+                    j.checked_sub(shift(height)).map_or(Digit::ZERO, |i| digits[subgroup][i])
+                };
+                sum.add_entry(row, &per_lane(lanes, digit));
+            }
         }
-        rows
+        let point = |sum: &Edwards<F>| {
+            let z = if self.mirrored { sum.y.sub(&sum.z) } else { sum.z.sub(&sum.y) };
+            Point { x: sum.z.add(&sum.y), z }
+        };
+        Zeroizing::new(sums.iter().map(point).collect())
+    }
+
+    /// The multiplier in signed digits, one for each row.
+    fn recode(&self, subgroup: &Subgroup) -> Zeroizing<Vec<Digit>> {
+        let degree = self.torsion.degree;
+        let offset = subgroup.swapped.select((vectors::<F>(degree) * F::LANES) as u64, 0);
+        let (radix, mut negative) = (radix(degree) as u64, Mask::FALSE);
+        let signed = |digit: u64| {
+            let digit = digit + (negative.word() & 1);
+            negative = Mask::less(radix / 2, digit);
+            let size = negative.select(radix - digit, digit);
+            let zero = Mask::is_zero(size);
+            Digit { entry: (zero.select(0, size.wrapping_sub(1)) + offset) as u8, negative, zero }
+        };
+        Zeroizing::new(
+            subgroup.multiplier.digits(radix as usize).take(self.rows.len()).map(signed).collect(),
+        )
     }
 }
 

@@ -168,10 +168,8 @@ fn tables_and_ladders_reach_the_same_curves() {
                 .map(|s| (if s.swapped.declassify() { &swapped } else { &basis }, &s.multiplier))
                 .collect();
             let walks = |start| Walks { degree, start, carry: &[], finish: Finish::Invariant };
-            let ends = curves.walk(&[
-                walks(Start::Shared(&basis, &subgroups)),
-                walks(Start::Unchecked(&ladders)),
-            ]);
+            let ends = curves
+                .walk(&[walks(Start::Shared(&basis, &subgroups)), walks(Start::Bases(&ladders))]);
             for (table, ladder) in ends[0].iter().zip(ends[1].iter()) {
                 assert!((table.valid & ladder.valid & table.j.equals(&ladder.j)).declassify());
             }

@@ -1,6 +1,6 @@
 //! Many walks at once: they fill lanes, threads take groups of lanes, and one inversion ends all.
 
-use crate::batch::{Batch, pack, per_lane};
+use crate::batch::{Batch, pack, per_lane, unpack};
 use crate::cache::cached;
 use crate::chain::{Packed, Plain, Route, Stack};
 use crate::field::{Field, Value};
@@ -32,10 +32,9 @@ pub enum Start<'a> {
     Standard(&'a [Subgroup]),
     /// Subgroups in one valid, public basis, for which a table is built.
     Shared(&'a Basis, &'a [Subgroup]),
-    /// P + \[m\]Q, each in a valid basis of its own.
+    /// P + \[m\]Q, each in a basis of its own.
     Bases(&'a [(&'a Basis, &'a Scalar)]),
-    /// The same, where the walk is valid only if the points turn out to be a basis.
-    Unchecked(&'a [(&'a Basis, &'a Scalar)]),
+
     /// Each curve's coefficient, and the x-coordinate of a generator.
     Generators(&'a [[Element; 2]]),
 }
@@ -88,7 +87,7 @@ impl Start<'_> {
     fn len(&self) -> usize {
         match self {
             Self::Standard(subgroups) | Self::Shared(_, subgroups) => subgroups.len(),
-            Self::Bases(bases) | Self::Unchecked(bases) => bases.len(),
+            Self::Bases(bases) => bases.len(),
             Self::Generators(generators) => generators.len(),
         }
     }
@@ -117,7 +116,13 @@ pub(crate) fn walk<F: Field>(
         (0..len).step_by(F::LANES).map(move |i| (set, table, i..len.min(i + F::LANES)))
     });
     let pending = engine.map(groups.collect::<Vec<_>>(), |(set, table, range)| {
-        Group { batch, set, table: table.as_deref(), range }.walk()
+        let tabulated = match set.start {
+            Start::Standard(subgroups) | Start::Shared(_, subgroups) => {
+                table.as_deref().map(|table| (table, subgroups))
+            }
+            _ => None,
+        };
+        Group { batch, set, tabulated, range }.walk()
     });
 
     let pending: Vec<Pending> = pending.into_iter().flatten().collect();
@@ -149,68 +154,82 @@ pub(crate) fn walk<F: Field>(
 struct Group<'a, F: Field> {
     batch: &'a Batch<'a, F>,
     set: &'a Walks<'a>,
-    table: Option<&'a Table<F>>,
+    /// The set's table and subgroups, if it starts from a fixed basis.
+    tabulated: Option<(&'a Table<F>, &'a [Subgroup])>,
     range: Range<usize>,
 }
 
 impl<F: Field> Group<'_, F> {
     fn walk(&self) -> Vec<Pending> {
         let (lanes, single) = (&self.batch.lanes, &self.batch.single);
+        let (torsion, carried) = (self.batch.torsion(self.set.degree), self.set.carry.len());
         let alone = self.range.len() == 1 && F::LANES > 1;
-        // A product on full lanes takes about as long as one and a half on a single element.
-        let shared = if alone { F::LANES * 3 / 4 } else { 1 };
-        let route = Route::new(self.batch.torsion(self.set.degree), shared);
-        let heights = match self.table {
-            Some(_) => Table::<F>::heights(&route, shared),
+        let routes =
+            cached(self.batch, torsion.degree, || [1, F::LANES].map(|n| Route::new(torsion, n)));
+        let route = &routes[usize::from(alone)];
+        let heights = match self.tabulated {
+            Some(_) => Table::<F>::heights(route, carried),
             None => alloc::vec![route.steps],
         };
-        let capacity = self.set.carry.len() + heights.len() + route.strategy.depth();
+        let capacity = carried + heights.len() + route.strategy.depth();
+        let multiples = |wanted: Vec<Vec<(usize, usize)>>| {
+            let from = |(table, all): (&Table<F>, &[Subgroup])| {
+                table.multiples(route, &all[self.range.clone()], &wanted)
+            };
+            self.tabulated.map(from).unwrap_or_default()
+        };
         if alone {
-            let narrow = |p: &Point<F>| Point { x: p.x.unpack()[0], z: p.z.unpack()[0] };
-            let stack = &mut Packed::with_capacity(*lanes, capacity);
-            self.walk_on(single, &route, &heights, stack, &narrow)
+            // The lanes hold the heights of the one walk.
+            let vectors = multiples(
+                heights
+                    .chunks(F::LANES)
+                    .map(|some| some.iter().map(|&h| (0, h)).collect())
+                    .collect(),
+            );
+            let points =
+                vectors.iter().flat_map(|p| unpack([&p.x, &p.z]).into_iter().take(F::LANES));
+            let points = Zeroizing::new(
+                points.take(heights.len()).map(|[x, z]| Point { x, z }).collect::<Vec<_>>(),
+            );
+            self.walk_on(
+                single,
+                route,
+                &heights,
+                &points,
+                &mut Packed::with_capacity(*lanes, capacity),
+            )
         } else {
-            self.walk_on(lanes, &route, &heights, &mut Plain::with_capacity(capacity), &|p| *p)
+            let points = multiples(
+                heights.iter().map(|&h| (0..self.range.len()).map(|i| (i, h)).collect()).collect(),
+            );
+            self.walk_on(lanes, route, &heights, &points, &mut Plain::with_capacity(capacity))
         }
     }
 
-    /// Walks on the lanes of `G`; `convert` brings the table's points to them.
+    /// Walks on the lanes of `G`; `tabulated` has the table's points, if there is one.
     fn walk_on<G: Field>(
         &self,
         lanes: &G,
         route: &Route,
         heights: &[usize],
+        tabulated: &[Point<G>],
         stack: &mut dyn Stack<G>,
-        convert: &dyn Fn(&Point<F>) -> Point<G>,
     ) -> Vec<Pending> {
         let (batch, set, degree) = (self.batch, self.set, self.set.degree);
         let spread = |element: &Element| lanes.spread(&batch.load(element));
         set.carry.iter().rev().for_each(|x| stack.push(&Point::affine(spread(x))));
 
-        let mut tabulated = |curve: &Element, subgroups: &[Subgroup]| {
-            if let Some(table) = self.table {
-                let subgroups = &subgroups[self.range.clone()];
-                table.multiples(route, subgroups, heights, &mut |p| stack.push(&convert(p)));
-            }
-            Curve::affine(&spread(curve))
-        };
-        let mut unchecked = None;
+        tabulated.iter().for_each(|point| stack.push(point));
         let first = match set.start {
-            Start::Standard(subgroups) => {
-                tabulated(&crate::frame::starting_curve(batch), subgroups)
-            }
-            Start::Shared(basis, subgroups) => tabulated(&basis.curve, subgroups),
-            Start::Bases(bases) | Start::Unchecked(bases) => {
+            Start::Standard(_) => Curve::affine(&spread(&crate::frame::starting_curve(batch))),
+            Start::Shared(basis, _) => Curve::affine(&spread(&basis.curve)),
+            Start::Bases(bases) => {
                 let bases = &bases[self.range.clone()];
                 let curve = Curve::affine(&pack(lanes, bases, |b| batch.load(&b.0.curve)));
                 let point =
                     |i: usize| Point::affine(pack(lanes, bases, |b| batch.load(&b.0.points[i])));
                 let (points, multipliers) = ([0, 1, 2].map(point), per_lane(bases, |b| *b.1));
                 stack.push(&curve.ladder_three_point(points, &multipliers, &route.torsion));
-                if let Start::Unchecked(_) = set.start {
-                    unchecked =
-                        Some(curve.multiply(&points[1], degree, route.torsion.exponent - 1));
-                }
                 curve
             }
             Start::Generators(generators) => {
@@ -221,19 +240,15 @@ impl<F: Field> Group<'_, F> {
             }
         };
 
-        let (last, lowest) = route.walk(first, stack, heights);
+        let (last, lowest) = route.walk(first, stack, heights, set.carry.len());
         let smooth = first.is_smooth();
-        let mut valid = smooth & first.has_prime_order(&lowest, degree) & !lowest.x.is_zero();
-        if let Some(q) = unchecked {
-            // P and Q are a basis just if P + [m]Q and Q are.
-            valid = valid & first.has_prime_order(&q, degree) & !q.equals(&lowest);
-        }
+        let valid = smooth & first.has_prime_order(&lowest, degree) & !lowest.x.is_zero();
 
         let room = || Zeroizing::new(Vec::with_capacity(2 + set.carry.len()));
         let mut pending: Vec<_> =
             (0..self.range.len()).map(|i| ([valid.lane(i), smooth.lane(i)], room())).collect();
         let mut record = |[numerator, denominator]: [G; 2]| {
-            let fractions = crate::batch::unpack([&numerator, &denominator]);
+            let fractions = unpack([&numerator, &denominator]);
             pending.iter_mut().zip(fractions).for_each(|(walk, fraction)| walk.1.push(fraction));
         };
         let ends = [last.j_invariant(), last.coefficient(), first.j_invariant()];

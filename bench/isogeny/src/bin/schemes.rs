@@ -161,6 +161,9 @@ fn race_yoo_with_itself(cx: Context<'_>) {
 fn race_isosig(cx: Context<'_>) {
     use {Side::*, Step::*};
     let (prime, backend, digests) = (Prime::P434, cx.engine.backend(), [Digest::of(b"")]);
+    if !["sign", "verify"].iter().any(|job| wanted(&format!("{backend} isosig-p434 {job}"))) {
+        return;
+    }
     let key = isosig::SecretKey::generate(cx, prime, &mut rng());
     let (seed, signature) =
         typical(isosig::mean_signature_len(prime), |rng| key.sign(cx, &digests, rng).remove(0));
@@ -193,8 +196,14 @@ fn race_isosig(cx: Context<'_>) {
 /// Keys are parsed beforehand: we validate a key when it is read, and the peer never does.
 fn race_sike(cx: Context<'_>, prime: Prime, count: usize, goal: Option<f64>) {
     let (parameters, peer) = (sike::Parameters { prime, compressed: false }, Sike::new(prime));
+    let case = |job: &str| {
+        format!("{} sike-{} {job}, batch of {count}", cx.engine.backend(), prime.name())
+    };
+    if !["keygen", "encap", "decap"].iter().any(|job| wanted(&case(job))) {
+        return;
+    }
     let run = |job: &str, ours: &mut dyn FnMut() -> usize, peer: &mut dyn FnMut() -> usize| {
-        let case = format!("{} sike-{} {job}, batch of {count}", cx.engine.backend(), prime.name());
+        let case = case(job);
         if wanted(&case) {
             let [ours, peer] = interleave(ours, peer);
             report(&case, [ours.times(1.0 / count as f64), peer], goal);

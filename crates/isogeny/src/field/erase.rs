@@ -7,8 +7,9 @@ use pqinv_cpu::Engine;
 use pqinv_field::fixed::{self, Fp2, Kernel, Single, Sum};
 use zeroize::{Zeroize, Zeroizing};
 
+/// It aborts: if it could unwind, no operation could write its result in place.
 #[cold]
-fn mixed() -> ! {
+extern "C" fn mixed() -> ! {
     unreachable!("a job has one prime")
 }
 
@@ -44,6 +45,7 @@ macro_rules! erase {
             erase!(@map [$($P)*] zero() |a| Fp2::zero(a.kernel()));
             erase!(@map [$($P)*] one() |a| Fp2::one(a.kernel()));
             erase!(@map [$($P)*] integer(n: u64) |a| Fp2::from_u64(a.kernel(), n));
+            erase!(@map [$($P)*] lane(lane: usize) |a| Fp2::lookup(core::slice::from_ref(a), &[lane as u8; MAX_LANES]));
             erase!(@map [$($P)*] root() |a| powers::root(a));
             erase!(@map [$($P)*] cube_unitary(count: usize) |a| powers::cube_unitary(a, count));
 

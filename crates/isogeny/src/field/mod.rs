@@ -4,6 +4,7 @@
 //! compiles three times and not twelve. The price is one predictable branch in each operation.
 
 mod erase;
+mod jacobi;
 mod powers;
 
 pub(crate) use erase::Value;
@@ -41,6 +42,8 @@ pub(crate) trait Field:
     fn is_zero(&self) -> LaneMask;
     fn select(mask: LaneMask, yes: &Self, no: &Self) -> Self;
     fn swap(mask: LaneMask, a: &mut Self, b: &mut Self);
+    /// One of our lanes, in every lane.
+    fn lane(&self, lane: usize) -> Self;
     /// Lane l of the result is entry `index[l]` of a table whose entries run across the lanes.
     fn lookup(table: &Self::Row, index: &[u8; MAX_LANES]) -> Self;
     /// A table for [`Self::lookup`].
@@ -55,6 +58,7 @@ pub(crate) trait Field:
     /// Whether self^(2^twos·3^threes) is 1, for an element of norm 1.
     fn order_divides(&self, twos: usize, threes: usize) -> LaneMask;
 
+    #[inline(always)]
     fn double(&self) -> Self {
         self.add(self)
     }
@@ -66,6 +70,12 @@ pub(crate) trait Field:
     /// One value in every lane.
     fn spread(&self, value: &Value) -> Self {
         self.pack(core::slice::from_ref(value))
+    }
+
+    /// Each of at most `LANES` values in every lane, for the price of one conversion.
+    fn spread_each<const N: usize>(&self, values: &[Value; N]) -> [Self; N] {
+        let packed = self.pack(values);
+        core::array::from_fn(|lane| packed.lane(lane))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The powers of an element of Fp2 that are cheapest to work out in Fp.
 
+use super::jacobi::jacobi_vartime;
 use crate::element::integer;
 use crate::prime::modulus;
 use core::marker::PhantomData;
@@ -58,5 +59,6 @@ pub(super) fn order_divides<K: Kernel>(a: &Fp2<K>, twos: usize, threes: usize) -
 }
 
 pub(super) fn character_vartime<P: Prime>(a: &Fp2<Single<P>>) -> i8 {
-    integer(&a.norm()).jacobi_symbol_vartime(&modulus::<P>()).into()
+    let (mut norm, mut p, len) = (integer(&a.norm()), *modulus::<P>(), P::MODULUS.len());
+    jacobi_vartime(&mut norm.as_mut_words()[..len], &mut p.as_mut_words()[..len])
 }

@@ -315,10 +315,10 @@ fn decrypt(
         .filter_map(|(i, basis)| Some((i, basis.as_ref().ok()?)))
         .collect();
 
-    // The walk checks for a basis of the 3^b-torsion. That makes the curve supersingular, but for
-    // one other order at p610, which encrypting again refuses.
+    // Encrypting again always gives a basis on a supersingular curve, so the comparison at the end
+    // refuses every other ciphertext. Until then the walk takes the same time on any input.
     let kernels: Vec<_> = good.iter().map(|&(i, basis)| (basis, &*items[i].0.secret)).collect();
-    let shared = curves.walk(&[shared_walks(Side::B, Start::Unchecked(&kernels))]).remove(0);
+    let shared = curves.walk(&[shared_walks(Side::B, Start::Bases(&kernels))]).remove(0);
     let messages: Vec<_> = good
         .iter()
         .zip(shared.iter())
@@ -347,7 +347,7 @@ fn decrypt(
     });
     let verdict = |(k, message): (usize, Secret)| {
         let i = good[k].0;
-        (i, shared[k].valid & Mask::equal_bytes(&again[k], sent[i]), message)
+        (i, Mask::equal_bytes(&again[k], sent[i]), message)
     };
     messages.into_iter().enumerate().map(verdict).collect()
 }
