@@ -9,7 +9,6 @@ extern crate alloc;
 #[cfg(feature = "threads")]
 extern crate std;
 
-pub mod arithmetic;
 mod backend;
 pub mod bits;
 mod engine;
