@@ -6,6 +6,9 @@
 //! n steps have a matrix M with x^n · (f', g') = M · (f, g), and depend on n bits of f and g alone.
 //! The top row of M is a multiple of x and f is odd, so both are stored without their lowest bit.
 //! Then each entry fits n bits, and every product has the form A · diag(x, 1) · B.
+//!
+//! Only one column of the whole matrix is wanted. So the steps go in four runs, whose matrices are
+//! not joined, but applied in turn to that column and to (f, g).
 
 use crate::counts::tally;
 use crate::kernels::matrix::{self, Digits};
@@ -27,25 +30,43 @@ pub(crate) fn invert(
     scratch: &mut Scratch,
 ) -> (Mask, Counts) {
     let (r, steps, len) = (ring.r(), steps(ring.r()), a.len());
-    let (n, for_result) = (steps / 128, 5 * len + 16);
-    let space = scratch.words(for_result + 8 * (2 * n + 1 + scratch_len(n)));
+    let (n, degree) = (steps / 128, r.div_ceil(128));
+    let (quarter, for_result) = (n.div_ceil(4), 5 * len + 16);
+    let space = scratch.words(for_result + 8 * (11 * quarter + 1 + scratch_len(quarter)));
     let (result, space) = space.split_at_mut(for_result);
-    let (input, space) = space.as_chunks_mut().0.split_at_mut(n);
-    let (transition, space) = space.split_at_mut(n + 1);
+    let (state, space) = space.as_chunks_mut().0.split_at_mut(2 * quarter);
+    let (column, space) = space.split_at_mut(4 * quarter);
+    let (product, space) = space.split_at_mut(4 * quarter);
+    let (transition, space) = space.split_at_mut(quarter + 1);
 
-    input.fill([0; 8]);
-    input[(r - 1) / 128][(r - 1) / 64 % 2] = 1 << ((r - 1) % 64);
-    input.iter_mut().zip(a.chunks(2)).for_each(|(digits, g)| digits[4..6].copy_from_slice(g));
+    state.fill([0; 8]);
+    state[(r - 1) / 128][(r - 1) / 64 % 2] = 1 << ((r - 1) % 64);
+    state.iter_mut().zip(a.chunks(2)).for_each(|(digits, g)| digits[4..6].copy_from_slice(g));
     let mut run = Run { kernels: ring.kernels, minus_delta: u64::MAX, counts: Counts::default() };
-    run.jump(1, transition, input, space);
+    for done in (0..n).step_by(quarter) {
+        let now = quarter.min(n - done);
+        let rows = if done + now < n { 2 } else { 1 };
+        run.jump(rows, transition, &state[..now], space);
+        let transition = &transition[..now];
+        if done + now < n {
+            run.apply(2, product, transition, &state[..degree], space);
+            state[..degree].copy_from_slice(&product[now..][..degree]);
+        }
+        if done == 0 {
+            column.iter_mut().zip(transition).for_each(|(to, from)| *to = right_column(from));
+        } else {
+            run.apply(rows, product, transition, &column[..done], space);
+            column[..done + now].copy_from_slice(&product[..done + now]);
+        }
+    }
 
     // For a unit f ends as 1, so the top right entry v has x · v · a ≡ x^steps.
     let (term, v) = result.split_at_mut(len);
     v.fill(0);
     v[len..]
         .chunks_mut(2)
-        .zip(&transition[..n])
-        .for_each(|(v, digits)| v.copy_from_slice(&digits[2..4]));
+        .zip(&column[..n])
+        .for_each(|(v, digits)| v.copy_from_slice(&digits[..2]));
     inverse.fill(0);
     for start in (64 * len + (steps - 1) % r - r..64 * len + steps).step_by(r) {
         ring.kernels.upward(term, r, v, start);
@@ -55,10 +76,23 @@ pub(crate) fn invert(
     (Mask::is_zero(run.minus_delta.wrapping_add((steps - (2 * r - 1)) as u64)), run.counts)
 }
 
-/// In [`Digits`], for [`Run::jump`] on `n` digits.
+/// In [`Digits`]: enough for [`Run::jump`] and for [`Run::apply`], with a matrix of `n` digits.
 fn scratch_len(n: usize) -> usize {
     let half = n.div_ceil(2);
-    if n == 1 { 0 } else { 3 * half + 2 + scratch_len(half).max(matrix::scratch_len(half) / 8) }
+    let for_jump = if n == 1 { 0 } else { 3 * half + 2 + scratch_len(half) };
+    for_jump.max(3 * n + matrix::scratch_len(n) / 8)
+}
+
+/// A column vector is held as the left column of a matrix, whose right column is then ignored.
+/// This moves the right column there.
+fn right_column(digits: &Digits) -> Digits {
+    [digits[2], digits[3], 0, 0, digits[6], digits[7], 0, 0]
+}
+
+/// Two column vectors side by side.
+fn beside(left: &Digits, right: Option<&Digits>) -> Digits {
+    let right = right.unwrap_or(&[0; 8]);
+    [left[0], left[1], right[0], right[1], left[4], left[5], right[4], right[5]]
 }
 
 struct Run {
@@ -91,17 +125,44 @@ impl Run {
 
         // The low and the high halves of f and g are the two columns of one matrix.
         for (i, (state, low)) in state.iter_mut().zip(low).enumerate() {
-            let high = high.get(i).unwrap_or(&[0; 8]);
-            *state = [low[0], low[1], high[0], high[1], low[4], low[5], high[4], high[5]];
+            *state = beside(low, high.get(i));
         }
         self.multiply(2, product, [&first[..half], state], space);
         for ((state, of_low), of_high) in state.iter_mut().zip(&product[half..]).zip(&*product) {
-            [0, 1, 4, 5].into_iter().for_each(|j| state[j] = of_low[j] ^ of_high[j + 2]);
+            *state = *of_low;
+            poly::add(state, &right_column(of_high));
         }
 
         self.jump(rows, second, &state[..rest], space);
         second[rest] = [0; 8];
         self.multiply(rows, product, [&second[..half], &first[..half]], space);
+    }
+
+    /// The first `rows` rows of a matrix times a column vector of any length, two pieces at a time.
+    fn apply(
+        &mut self,
+        rows: usize,
+        c: &mut [Digits],
+        matrix: &[Digits],
+        column: &[Digits],
+        space: &mut [Digits],
+    ) {
+        let n = matrix.len();
+        let (pieces, space) = space.split_at_mut(n);
+        let (product, space) = space.split_at_mut(2 * n);
+        let c = &mut c[..column.len() + n];
+        c.fill([0; 8]);
+        for start in (0..column.len()).step_by(2 * n) {
+            for (i, piece) in (start..).zip(&mut *pieces) {
+                *piece = column.get(i).map_or([0; 8], |left| beside(left, column.get(i + n)));
+            }
+            self.multiply(rows, product, [matrix, pieces], space);
+            c[start..].iter_mut().zip(&*product).for_each(|(c, term)| poly::add(c, term));
+            c[start + n..]
+                .iter_mut()
+                .zip(&*product)
+                .for_each(|(c, term)| poly::add(c, &right_column(term)));
+        }
     }
 
     fn multiply(
