@@ -12,7 +12,7 @@
 
 use crate::counts::tally;
 use crate::kernels::matrix::{self, Digits};
-use crate::kernels::{Kernels, karatsuba};
+use crate::kernels::{Kernels, karatsuba, words};
 use crate::{Counts, Ring, Scratch, poly};
 use pqinv_cpu::Mask;
 
@@ -111,8 +111,12 @@ impl Run {
         input: &[Digits],
         space: &mut [Digits],
     ) {
-        if let [[f0, f1, _, _, g0, g1, _, _]] = *input {
-            return self.two_words(&mut transition[0], [f0, f1, g0, g1]);
+        if let [digits] = input {
+            transition[0] = self.kernels.divsteps(&mut self.minus_delta, digits);
+            tally(&mut self.counts.divsteps, 128);
+            tally(&mut self.counts.matrix_products, words::MATRIX_PRODUCTS);
+            self.counts.word_multiplications += 8 * words::MATRIX_PRODUCTS as u64;
+            return;
         }
         let (low, high) = input.split_at(input.len().div_ceil(2));
         let (half, rest) = (low.len(), high.len());
@@ -176,47 +180,4 @@ impl Run {
         tally(&mut self.counts.matrix_products, 1);
         self.counts.word_multiplications += 4 * rows as u64 * karatsuba::word_products(c.len() / 2);
     }
-
-    /// [`Self::jump`] for 128 steps.
-    fn two_words(&mut self, transition: &mut Digits, halves: [u64; 4]) {
-        let first = self.one_word(halves[0], halves[2]);
-        let moved = self.multiply_words(first, halves);
-        let second = self.one_word(moved[1] ^ moved[2], moved[5] ^ moved[6]);
-        *transition = self.multiply_words(second, first);
-    }
-
-    /// The matrix of 64 steps.
-    fn one_word(&mut self, f: u64, g: u64) -> [u64; 4] {
-        let mut state = [self.minus_delta, f, g];
-        let (first, second) = (half_word(&mut state), half_word(&mut state));
-        self.minus_delta = state[0];
-        tally(&mut self.counts.divsteps, 64);
-        let both = self.multiply_words(second, first);
-        [both[0], both[2], both[4], both[6]]
-    }
-
-    fn multiply_words(&mut self, a: [u64; 4], b: [u64; 4]) -> Digits {
-        tally(&mut self.counts.matrix_products, 1);
-        self.counts.word_multiplications += 8;
-        self.kernels.multiply_word_matrices(a, b)
-    }
-}
-
-/// Takes 32 steps on −δ, f and g, and returns their matrix. So few let a row fit one word.
-#[inline(always)]
-fn half_word(state: &mut [u64; 3]) -> [u64; 4] {
-    let [mut minus_delta, mut f, mut g] = *state;
-    let (mut top, mut bottom, mut top_over_x) = (1, 1 << 32, 0);
-    for _ in 0..32 {
-        let odd = Mask::from_bit(g);
-        let swap = (odd & Mask::from_bit(minus_delta >> 63)).word();
-        minus_delta = (minus_delta ^ swap).wrapping_add(!swap);
-        g = (g >> 1) ^ (f & odd.word());
-        f ^= g & swap;
-        bottom ^= top & odd.word();
-        top_over_x = top ^ (bottom & swap);
-        top = top_over_x << 1;
-    }
-    *state = [minus_delta, f, g];
-    [top_over_x & 0xffff_ffff, top_over_x >> 32, bottom & 0xffff_ffff, bottom >> 32]
 }

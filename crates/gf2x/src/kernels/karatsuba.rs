@@ -4,17 +4,22 @@
 
 use pqinv_cpu::bits::Vector;
 
+/// The length of the low part of `n` digits. Unrolled parts of 8 beat the many short ones of 7.
+const fn low_len(n: usize) -> usize {
+    if n == 13 || n == 14 { 8 } else { n.div_ceil(2) }
+}
+
 /// The vectors of scratch space that [`multiply`] needs for `n` digits.
 pub(super) const fn scratch_len(n: usize) -> usize {
-    if n <= 5 { 0 } else { 4 * n.div_ceil(2) + scratch_len(n.div_ceil(2)) }
+    if n <= 5 { 0 } else { 4 * low_len(n) + scratch_len(low_len(n)) }
 }
 
 /// The word products that [`multiply`] takes in each lane for `n` digits.
 pub(crate) fn word_products(n: usize) -> u64 {
-    match n {
-        0..=5 => 3 * [0, 1, 3, 6, 9, 14][n],
-        _ if n.is_multiple_of(2) => 3 * word_products(n / 2),
-        _ => 2 * word_products(n / 2 + 1) + word_products(n / 2),
+    match (n, low_len(n)) {
+        (0..=5, _) => 3 * [0, 1, 3, 6, 9, 14][n],
+        (_, low) if 2 * low == n => 3 * word_products(low),
+        (_, low) => 2 * word_products(low) + word_products(n - low),
     }
 }
 
@@ -40,7 +45,7 @@ fn halve<V: Vector>(t: V::Token, c: &mut [V], a: &[V], b: &[V], scratch: &mut [V
         t,
         #[inline(always)]
         move || {
-            let half = a.len().div_ceil(2);
+            let half = low_len(a.len());
             let (sum_a, scratch) = scratch.split_at_mut(half);
             let (sum_b, scratch) = scratch.split_at_mut(half);
             let (middle, scratch) = scratch.split_at_mut(2 * half);
@@ -60,8 +65,11 @@ fn add_halves<V: Vector>(sum: &mut [V], a: &[V]) {
     for ((sum, &low), &high) in sum.iter_mut().zip(low).zip(high) {
         *sum = low ^ high;
     }
-    if high.len() < low.len() {
-        sum[high.len()] = low[high.len()];
+    // A split leaves three over at most, too few for a call of `memcpy`.
+    for i in high.len()..high.len() + 3 {
+        if i < low.len() {
+            sum[i] = low[i];
+        }
     }
 }
 

@@ -28,7 +28,8 @@ pub(super) fn multiply<V: Vector>(
         terms::<V, 1>(t, entry, second, factors, scratch);
         let mut last = first[0].cleared();
         for ((c, &first), &second) in c.iter_mut().zip(&*first).zip(&*second) {
-            (times_x(last, first) ^ second).store(&mut c[2 * (entry % 4)..]);
+            (karatsuba::straddle(last, first).funnel(first, 63) ^ second)
+                .store(&mut c[2 * (entry % 4)..]);
             last = first;
         }
     }
@@ -62,37 +63,4 @@ fn spread<V: Vector>(
 ) -> V {
     let v = V::load(t, &digits[source(entry) / V::LANES * V::WORDS..]);
     v.pick(v, |j| source(j / 2) % V::LANES * 2 + j % 2)
-}
-
-/// The same for entries of one word.
-#[inline(always)]
-pub(super) fn multiply_words<V: Vector>(t: V::Token, a: [u64; 4], b: [u64; 4]) -> Digits {
-    let (rows, mut c) = ([a[0], a[1], a[0], a[1], a[2], a[3], a[2], a[3]], [0; 8]);
-    let columns = [b[0], b[2], b[1], b[3], b[0], b[2], b[1], b[3]];
-    for at in (0..8).step_by(V::WORDS) {
-        let (row, column) = (V::load(t, &rows[at..]), V::load(t, &columns[at..]));
-        let first = row.clmul::<0x00>(column);
-        (times_x(first.cleared(), first) ^ row.clmul::<0x11>(column)).store(&mut c[at..]);
-    }
-    c
-}
-
-/// A digit of x times a polynomial, from the same digit of that and the one below.
-#[inline(always)]
-fn times_x<V: Vector>(below: V, digit: V) -> V {
-    karatsuba::straddle(below, digit).funnel(digit, 63)
-}
-
-/// A row of words times a column of words.
-#[inline(always)]
-pub(super) fn dot<V: Vector>(t: V::Token, a: &[u64; 64], b: &[u64; 64]) -> u128 {
-    let mut sum = V::splat(t, 0);
-    for i in (0..64).step_by(V::WORDS) {
-        let (a, b) = (V::load(t, &a[i..]), V::load(t, &b[i..]));
-        sum = sum ^ a.clmul::<0x00>(b) ^ a.clmul::<0x11>(b);
-    }
-    let mut words = [0; 8];
-    sum.store(&mut words);
-    let lanes = words.as_chunks().0[..V::LANES].iter();
-    lanes.fold(0, |sum, &[low, high]| sum ^ (u128::from(high) << 64 | u128::from(low)))
 }

@@ -8,6 +8,7 @@ pub(crate) mod matrix;
 mod network;
 mod product;
 mod symmetric;
+pub(crate) mod words;
 
 pub(crate) use product::Shape;
 pub(crate) use symmetric::GUARD;
@@ -56,10 +57,10 @@ pub(crate) trait Kernels: Send + Sync {
         scratch: &mut [u64],
     );
 
-    /// See [`matrix::multiply_words`].
-    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> Digits;
+    /// See [`words::divsteps`].
+    fn divsteps(&self, minus_delta: &mut u64, input: &Digits) -> Digits;
 
-    /// The sum of the carry-less products of like-numbered words, at any alignment.
+    /// See [`words::dot`].
     fn dot(&self, a: &[u64; 64], b: &[u64; 64]) -> u128;
 }
 
@@ -172,15 +173,15 @@ impl<V: Vector> Kernels for On<V> {
         V::enter(
             self.0,
             #[inline(always)]
-            move || matrix::multiply::<V>(self.0, rows, c, factors, scratch),
+            || matrix::multiply::<V>(self.0, rows, c, factors, scratch),
         );
     }
 
-    fn multiply_word_matrices(&self, a: [u64; 4], b: [u64; 4]) -> Digits {
+    fn divsteps(&self, minus_delta: &mut u64, input: &Digits) -> Digits {
         V::enter(
             self.0,
             #[inline(always)]
-            move || matrix::multiply_words::<V>(self.0, a, b),
+            move || words::divsteps::<V>(self.0, minus_delta, input),
         )
     }
 
@@ -188,7 +189,7 @@ impl<V: Vector> Kernels for On<V> {
         V::enter(
             self.0,
             #[inline(always)]
-            move || matrix::dot::<V>(self.0, a, b),
+            move || words::dot::<V>(self.0, a, b),
         )
     }
 }

@@ -1,0 +1,83 @@
+//! Kernels on single words: the smallest divstep matrices, and the products of a subfield.
+
+use super::matrix::Digits;
+use pqinv_cpu::{Mask, bits::Vector};
+
+/// The products of matrices of words that [`divsteps`] takes.
+pub(crate) const MATRIX_PRODUCTS: usize = 4;
+
+/// Takes 128 steps on the left column of `input`, and returns their matrix. [`crate::divsteps`] says
+/// how both are stored.
+#[inline(always)]
+pub(super) fn divsteps<V: Vector>(t: V::Token, minus_delta: &mut u64, input: &Digits) -> Digits {
+    let [f_low, f_high, _, _, g_low, g_high, _, _] = *input;
+    let first = whole_word::<V>(t, minus_delta, f_low, g_low);
+    let moved = multiply::<V>(t, first, [f_low, f_high, g_low, g_high]);
+    let second = whole_word::<V>(t, minus_delta, moved[1] ^ moved[2], moved[5] ^ moved[6]);
+    multiply::<V>(t, second, first)
+}
+
+#[inline(always)]
+fn whole_word<V: Vector>(t: V::Token, minus_delta: &mut u64, f: u64, g: u64) -> [u64; 4] {
+    let mut state = [*minus_delta, f, g];
+    let (first, second) = (half_word(&mut state), half_word(&mut state));
+    *minus_delta = state[0];
+    let both = multiply::<V>(t, second, first);
+    [both[0], both[2], both[4], both[6]]
+}
+
+/// Takes 32 steps on −δ, f and g, and returns their matrix. So few let a row fit one word.
+/// Inlined among vector code, its loop would be moved into vectors, at half the speed.
+#[inline(never)]
+fn half_word(state: &mut [u64; 3]) -> [u64; 4] {
+    let [mut minus_delta, mut f, mut g] = *state;
+    let (mut top, mut bottom, mut top_over_x) = (1, 1 << 32, 0);
+    let mut step = || {
+        let odd = Mask::from_bit(g);
+        let swap = (odd & Mask::from_bit(minus_delta >> 63)).word();
+        minus_delta = (minus_delta ^ swap).wrapping_add(!swap);
+        g = (g >> 1) ^ (f & odd.word());
+        f ^= g & swap;
+        bottom ^= top & odd.word();
+        top_over_x = top ^ (bottom & swap);
+        top = top_over_x << 1;
+    };
+    // Nested, because the compiler unrolls only short loops.
+    (0..4).for_each(|_| (0..8).for_each(|_| step()));
+    *state = [minus_delta, f, g];
+    [top_over_x & 0xffff_ffff, top_over_x >> 32, bottom & 0xffff_ffff, bottom >> 32]
+}
+
+/// `a · diag(x, 1) · b`, for entries of one word.
+#[inline(always)]
+fn multiply<V: Vector>(t: V::Token, a: [u64; 4], b: [u64; 4]) -> Digits {
+    let mut c = [0; 8];
+    for entry in 0..4 {
+        let (row, column) = (entry & 2, entry & 1);
+        let first = V::splat(t, a[row]).clmul::<0x00>(V::splat(t, b[column]));
+        let second = V::splat(t, a[row + 1]).clmul::<0x00>(V::splat(t, b[column + 2]));
+        let sum = (add_lanes(first, 1) << 1) ^ add_lanes(second, 1);
+        (c[2 * entry], c[2 * entry + 1]) = (sum as u64, (sum >> 64) as u64);
+    }
+    c
+}
+
+/// The sum of the carry-less products of like-numbered words.
+#[inline(always)]
+pub(super) fn dot<V: Vector>(t: V::Token, a: &[u64; 64], b: &[u64; 64]) -> u128 {
+    let mut sum = V::splat(t, 0);
+    for i in (0..64).step_by(V::WORDS) {
+        let (a, b) = (V::load(t, &a[i..]), V::load(t, &b[i..]));
+        sum = sum ^ a.clmul::<0x00>(b) ^ a.clmul::<0x11>(b);
+    }
+    add_lanes(sum, V::LANES)
+}
+
+/// The sum of the first `count` lanes.
+#[inline(always)]
+fn add_lanes<V: Vector>(v: V, count: usize) -> u128 {
+    let mut words = [0; 8];
+    v.store(&mut words);
+    let lanes = words.as_chunks().0[..count].iter();
+    lanes.fold(0, |sum, &[low, high]| sum ^ (u128::from(high) << 64 | u128::from(low)))
+}
