@@ -192,7 +192,7 @@ impl fmt::Display for Plan {
                 f,
                 "take {steps} divsteps: 2r - 1 = {least}, rounded up to a multiple of 128"
             )?;
-            writeln!(f, "each 64 steps give a 2×2 matrix; halves are joined by matrix products")?;
+            writeln!(f, "each 32 steps give a 2×2 matrix; halves are joined by matrix products")?;
             return write!(
                 f,
                 "1/a = v / x^{steps}, where v is the top right entry of the whole product"

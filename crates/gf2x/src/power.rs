@@ -36,24 +36,10 @@ pub(crate) struct Power {
     /// For each step, the registers of β(j), β(k) and β(j + k). Register 0 keeps β(1).
     steps: Vec<[usize; 3]>,
     registers: usize,
-    permutations: Vec<Permutation>,
-    /// Their networks, for vectors of 2, 4 and 8 words.
+    /// Each k whose k-fold square is a permutation, in rising order.
+    folds: Vec<usize>,
+    /// The networks of [`Self::targets`], for vectors of 2, 4 and 8 words.
     networks: [OnceBox<Vec<Network>>; 3],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Permutation {
-    Squarings(usize),
-    FromLogarithmicOrder,
-}
-
-impl Permutation {
-    fn targets(self, r: usize, basis: Basis) -> Vec<usize> {
-        match self {
-            Self::Squarings(k) => frobenius::targets(r, k as u64, basis).collect(),
-            Self::FromLogarithmicOrder => frobenius::logarithmic_order(r).collect(),
-        }
-    }
 }
 
 impl Base {
@@ -88,29 +74,27 @@ impl Power {
             if let Base::Input = base { (Basis::Monomials, r) } else { (Basis::Symmetric, r / 2) };
         let squarings = chain.steps.iter().map(|step| step.1).chain([1]).map(|k| k * base.stride());
         let permuted = squarings.filter(|&k| k > PLAIN_SQUARINGS || basis == Basis::Symmetric);
-        let mut permutations: Vec<_> = permuted.map(Permutation::Squarings).collect();
-        permutations.extend((base.stride() > 1).then_some(Permutation::FromLogarithmicOrder));
-        permutations.sort_unstable();
-        permutations.dedup();
+        let mut folds: Vec<usize> = permuted.collect();
+        folds.sort_unstable();
+        folds.dedup();
         let (shape, registers) = (Shape::new(bits), held.len().max(2));
-        Self {
-            chain,
-            base,
-            basis,
-            shape,
-            steps,
-            registers,
-            permutations,
-            networks: Default::default(),
-        }
+        Self { chain, base, basis, shape, steps, registers, folds, networks: Default::default() }
     }
 
     /// The networks for the ring's back end, built on first use.
     pub fn networks(&self, ring: &Ring) -> &[Network] {
         let width = ring.kernels.width();
-        let build = |p: &Permutation| Network::new(&p.targets(ring.r(), self.basis), width);
-        self.networks[width / 4]
-            .get_or_init(|| Box::new(ring.engine().map(&self.permutations, build)))
+        let count = self.folds.len() + usize::from(self.base.stride() > 1);
+        let build = |i| Network::new(&self.targets(ring.r(), i), width);
+        self.networks[width / 4].get_or_init(|| Box::new(ring.engine().map(0..count, build)))
+    }
+
+    /// Permutation i: one of the folds or, after them, the way back from a subfield.
+    fn targets(&self, r: usize, i: usize) -> Vec<usize> {
+        match self.folds.get(i) {
+            Some(&k) => frobenius::targets(r, k as u64, self.basis).collect(),
+            None => frobenius::logarithmic_order(r).collect(),
+        }
     }
 
     /// Writes the inverse of `a` if it has one, and otherwise a polynomial of no use.
@@ -178,7 +162,7 @@ impl Run<'_> {
         let (b, small) = registers[..2 * len].split_at_mut(len);
         self.multiply(*basis, small, [squared, b]);
         subfield.invert(self.ring.kernels, small, &mut self.counts);
-        self.permute(b, small, self.power.permutations.len() - 1);
+        self.permute(b, small, self.power.folds.len());
         self.multiply(*basis, inverse, [squared, b]);
     }
 
@@ -229,7 +213,7 @@ impl Run<'_> {
 
     fn square_times(&mut self, c: &mut [u64], a: &[u64], k: usize) {
         tally(&mut self.counts.squarings, k);
-        if let Ok(i) = self.power.permutations.binary_search(&Permutation::Squarings(k)) {
+        if let Ok(i) = self.power.folds.binary_search(&k) {
             return self.permute(c, a, i);
         }
         c.copy_from_slice(a);
@@ -240,12 +224,9 @@ impl Run<'_> {
     }
 
     fn permute(&mut self, c: &mut [u64], a: &[u64], i: usize) {
-        let Power { permutations, basis, .. } = self.power;
         match self.networks {
             Some(networks) => self.ring.kernels.permute(&networks[i], c, a),
-            None => {
-                frobenius::scatter(c, a, permutations[i].targets(self.ring.r(), *basis).into_iter())
-            }
+            None => frobenius::scatter(c, a, self.power.targets(self.ring.r(), i).into_iter()),
         }
         tally(&mut self.counts.permutations, 1);
     }

@@ -54,6 +54,7 @@ impl Subfield {
         let inverse = u128::from(self.square_times(beta[d - 1], 1));
         let repeated = (0..128).step_by(d).fold(0, |all, shift| all | inverse << shift);
 
+        // n is no multiple of 4, or 2 would not generate the exponents; so the last word is partial.
         let (step, mut phase) = (64 % d, 0);
         for word in &mut a[..=n / 64] {
             *word = (repeated >> phase) as u64;
