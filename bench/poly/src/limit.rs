@@ -1,0 +1,51 @@
+//! The hardware's limit, from the measured throughput of the carry-less multiply instruction.
+
+use pqinv_cpu::Engine;
+use pqinv_gf2x::{Algorithm, Ring};
+use race::{Timing, interleave, wanted};
+
+/// The instructions in one call of a loop from [`instruction_loop`].
+const INSTRUCTIONS: f64 = 4096.0;
+
+/// A loop of independent multiply instructions, and the word products that each of them takes.
+fn instruction_loop(engine: Engine) -> Option<(fn(), f64)> {
+    macro_rules! repeat {
+        ($($instruction:literal),*) => {
+            // SAFETY: the token shows that the instruction exists, and it writes only a register.
+            || (0..64).for_each(|_| unsafe {
+                std::arch::asm!(".rept 64", $($instruction,)* ".endr", clobber_abi("C"))
+            })
+        };
+    }
+    #[cfg(target_arch = "x86_64")]
+    if pqinv_cpu::token::Avx512::of(engine).is_some() {
+        return Some((repeat!("vpclmulqdq zmm0, zmm1, zmm2, 0"), 4.0));
+    } else if pqinv_cpu::token::Vpclmul::of(engine).is_some() {
+        return Some((repeat!("vpclmulqdq ymm0, ymm1, ymm2, 0"), 2.0));
+    } else if pqinv_cpu::token::Avx2::of(engine).is_some() {
+        return Some((repeat!("vpclmulqdq xmm0, xmm1, xmm2, 0"), 1.0));
+    }
+    #[cfg(target_arch = "aarch64")]
+    if pqinv_cpu::token::Pmull::of(engine).is_some() {
+        return Some((repeat!(".arch_extension aes", "pmull v0.1q, v1.1d, v2.1d"), 1.0));
+    }
+    None
+}
+
+/// Prints the time of a product beside that of multiply instructions alone: first those that it
+/// executes, then those of an ideal product, one level of Toom-3 over Karatsuba with no rounding.
+pub fn race(ring: &Ring, name: &str) {
+    let case = format!("{name} limit");
+    let Some((instructions, lanes)) = instruction_loop(ring.engine()).filter(|_| wanted(&case))
+    else {
+        return;
+    };
+    let (a, mut c, mut scratch) = (crate::unit(ring), ring.zero(), ring.scratch());
+    let counts = ring.plan(Algorithm::Flt).expect("r is odd").count();
+    let executed = (counts.word_multiplications / counts.multiplications.expect("a power")) as f64;
+    let ideal = 5.0 * (ring.r() as f64 / 64.0 / 3.0).powf(3f64.log2());
+    let [ours, bare] = interleave(|| ring.mul_into(&mut c, &a, &a, &mut scratch), instructions);
+    let of = |products: f64| -> [Timing; 2] { [ours, bare.times(products / lanes / INSTRUCTIONS)] };
+    race::report(&format!("{case}: its {executed} word products"), of(executed), Some(0.7));
+    race::report(&format!("{case}: an ideal {ideal:.0}"), of(ideal), Some(0.7));
+}
