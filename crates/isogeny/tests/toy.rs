@@ -72,7 +72,7 @@ impl<const P: u64> Z<P> {
             xs.push((u * u).over(v * v * before));
         }
         let (next, last) = (xs.pop()?, xs[xs.len() - 1]);
-        let closes = if order % 2 == 0 { f(last) == n(0) } else { next == last };
+        let closes = if order.is_multiple_of(2) { f(last) == n(0) } else { next == last };
         let early = xs[..xs.len() - 1].iter().any(|&x| f(x) == n(0))
             || BTreeSet::from_iter(&xs).len() < xs.len();
         let (mut v, mut w) = (n(0), n(0));

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{cx, flipped, official, rng, small};
-use pqinv_cpu::Engine;
+use pqinv_cpu::{Backend, Engine};
 use pqinv_schemes::identification::{self, Prover, Verifier};
 use pqinv_schemes::sidh::{self, PublicKey, SecretKey, Side};
 use pqinv_schemes::{Context, Error, Fault, Prime, encryption};
@@ -11,7 +11,9 @@ use std::num::NonZeroU16;
 
 #[test]
 fn the_official_public_keys_come_out_on_every_back_end() {
-    for engine in Engine::every() {
+    for engine in
+        Engine::every().into_iter().chain([Backend::Avx2, Backend::Avx512].map(Engine::model))
+    {
         for (prime, secret, public) in official::KEYS {
             let secret = hex::decode(secret).unwrap();
             let key = SecretKey::from_bytes(Context::new(engine), prime, Side::B, &secret).unwrap();
