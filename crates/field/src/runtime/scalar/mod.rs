@@ -39,6 +39,7 @@ pub struct Scalar<const N: usize> {
     /// The limbs of the modulus as it was given.
     limbs: usize,
     neg_inverse: u64,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "ADX is x86-64 only"))]
     adx: Option<Adx>,
 }
 
