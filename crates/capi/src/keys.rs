@@ -1,0 +1,241 @@
+//! Keys of every scheme: making, reading and writing them.
+
+use crate::engine::engine;
+use crate::pointers::{Output, create, fill, input, optional_bytes, required, text};
+use crate::status::{Result, guard, pqinv_status};
+use pqinv::Random;
+use pqinv::keys::{PublicKey, Scheme, SecretKey, Side};
+use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
+
+/// A secret key of any scheme.
+pub struct pqinv_secret_key(pub(crate) SecretKey);
+
+/// A valid public key of any scheme.
+pub struct pqinv_public_key {
+    pub(crate) key: PublicKey,
+    scheme: CString,
+}
+
+impl From<PublicKey> for pqinv_public_key {
+    fn from(key: PublicKey) -> Self {
+        let scheme = CString::new(scheme_name(key.scheme())).expect("a name has no zero byte");
+        Self { key, scheme }
+    }
+}
+
+/// C names a scheme by one string, so SIDH's has the side at its end.
+fn scheme_name(scheme: Scheme) -> String {
+    match scheme {
+        Scheme::Sidh(_, Side::A) => format!("{scheme}-a"),
+        Scheme::Sidh(_, Side::B) => format!("{scheme}-b"),
+        _ => scheme.to_string(),
+    }
+}
+
+fn parse_scheme(name: &str) -> Result<Scheme> {
+    if let Some((family, side)) = name.rsplit_once('-')
+        && let Ok(Scheme::Sidh(prime, _)) = family.parse()
+    {
+        match side {
+            "a" | "A" => return Ok(Scheme::Sidh(prime, Side::A)),
+            "b" | "B" => return Ok(Scheme::Sidh(prime, Side::B)),
+            _ => {}
+        }
+    }
+    Ok(name.parse()?)
+}
+
+/// Makes a key. `scheme` is "isosig-P", with P one of p434, p503, p610 and p751; "bike-l1",
+/// "bike-l3" or "bike-l5"; or one of the BROKEN "yoo-P", "sike-P", "sike-P-compressed", "sidh-P-a"
+/// and "sidh-P-b".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_secret_key_generate(
+    out: Option<&mut MaybeUninit<*mut pqinv_secret_key>>,
+    scheme: *const c_char,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the header's rules.
+            let scheme = parse_scheme(unsafe { text(scheme, "scheme") }?)?;
+            Ok(pqinv_secret_key(SecretKey::generate(scheme, engine()?, &mut Random::system()?)))
+        })
+    })
+}
+
+/// Reads and validates a secret key in the bytes that its scheme specifies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_secret_key_from_raw(
+    out: Option<&mut MaybeUninit<*mut pqinv_secret_key>>,
+    scheme: *const c_char,
+    raw: *const u8,
+    raw_len: usize,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the header's rules.
+            let (scheme, raw) = unsafe { (text(scheme, "scheme")?, input(raw, raw_len, "raw")?) };
+            Ok(pqinv_secret_key(SecretKey::from_raw(parse_scheme(scheme)?, raw, engine()?)?))
+        })
+    })
+}
+
+/// Writes the bytes that pqinv_secret_key_from_raw reads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_secret_key_to_raw(
+    key: Option<&pqinv_secret_key>,
+    raw: *mut u8,
+    raw_len: Option<&mut usize>,
+) -> pqinv_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let raw = unsafe { Output::new(raw, raw_len, "raw") }?;
+        fill([(raw, &required(key, "key")?.0.to_raw())])
+    })
+}
+
+/// Reads and validates a secret key file of the pqinv command. `passphrase` is null for none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_secret_key_from_pem(
+    out: Option<&mut MaybeUninit<*mut pqinv_secret_key>>,
+    file: *const u8,
+    file_len: usize,
+    passphrase: *const c_char,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the header's rules.
+            let (file, passphrase) =
+                unsafe { (input(file, file_len, "file")?, optional_bytes(passphrase)) };
+            Ok(pqinv_secret_key(SecretKey::from_pem(file, passphrase, engine()?)?))
+        })
+    })
+}
+
+/// Writes a secret key file, with no final zero byte. It is encrypted unless `passphrase` is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_secret_key_to_pem(
+    key: Option<&pqinv_secret_key>,
+    passphrase: *const c_char,
+    file: *mut u8,
+    file_len: Option<&mut usize>,
+) -> pqinv_status {
+    guard(|| {
+        let key = &required(key, "key")?.0;
+        // SAFETY: the header's rules.
+        let (passphrase, file) =
+            unsafe { (optional_bytes(passphrase), Output::new(file, file_len, "file")?) };
+        let pem = match passphrase {
+            Some(passphrase) => key.to_protected_pem(passphrase, &mut Random::system()?)?.into(),
+            None => key.to_pem(),
+        };
+        fill([(file, pem.as_bytes())])
+    })
+}
+
+/// Wipes and frees a secret key. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqinv_secret_key_free(key: Option<Box<pqinv_secret_key>>) {
+    drop(key);
+}
+
+/// Makes a handle for the public half of a secret key.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqinv_public_key_from_secret(
+    out: Option<&mut MaybeUninit<*mut pqinv_public_key>>,
+    key: Option<&pqinv_secret_key>,
+) -> pqinv_status {
+    guard(|| create(out, || Ok(required(key, "key")?.0.public_key().clone().into())))
+}
+
+/// Makes a handle for the same key in its short form. BIKE and plain SIKE have none.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqinv_public_key_compress(
+    out: Option<&mut MaybeUninit<*mut pqinv_public_key>>,
+    key: Option<&pqinv_public_key>,
+) -> pqinv_status {
+    guard(|| create(out, || Ok(required(key, "key")?.key.compressed()?.into())))
+}
+
+/// Reads and validates a public key in the bytes that its scheme specifies, in either form.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_public_key_from_raw(
+    out: Option<&mut MaybeUninit<*mut pqinv_public_key>>,
+    scheme: *const c_char,
+    raw: *const u8,
+    raw_len: usize,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the header's rules.
+            let (scheme, raw) = unsafe { (text(scheme, "scheme")?, input(raw, raw_len, "raw")?) };
+            Ok(PublicKey::from_raw(parse_scheme(scheme)?, raw, engine()?)?.into())
+        })
+    })
+}
+
+/// Writes the bytes that pqinv_public_key_from_raw reads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_public_key_to_raw(
+    key: Option<&pqinv_public_key>,
+    raw: *mut u8,
+    raw_len: Option<&mut usize>,
+) -> pqinv_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let raw = unsafe { Output::new(raw, raw_len, "raw") }?;
+        fill([(raw, required(key, "key")?.key.as_raw())])
+    })
+}
+
+/// Reads and validates a public key file of the pqinv command. The file names its scheme, which may
+/// be a broken one: see pqinv_public_key_scheme.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_public_key_from_pem(
+    out: Option<&mut MaybeUninit<*mut pqinv_public_key>>,
+    file: *const u8,
+    file_len: usize,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the header's rules.
+            let file = unsafe { input(file, file_len, "file") }?;
+            Ok(PublicKey::from_pem(file, engine()?)?.into())
+        })
+    })
+}
+
+/// Writes a public key file, with no final zero byte.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqinv_public_key_to_pem(
+    key: Option<&pqinv_public_key>,
+    file: *mut u8,
+    file_len: Option<&mut usize>,
+) -> pqinv_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let file = unsafe { Output::new(file, file_len, "file") }?;
+        fill([(file, required(key, "key")?.key.to_pem().as_bytes())])
+    })
+}
+
+/// Gives the name of a key's scheme, which lasts as long as the key, and whether it is broken.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqinv_public_key_scheme(
+    key: Option<&pqinv_public_key>,
+    name: Option<&mut MaybeUninit<*const c_char>>,
+    broken: Option<&mut MaybeUninit<bool>>,
+) -> pqinv_status {
+    guard(|| {
+        let (key, name) = (required(key, "key")?, required(name, "name")?);
+        required(broken, "broken")?.write(key.key.scheme().is_broken());
+        name.write(key.scheme.as_ptr());
+        Ok(())
+    })
+}
+
+/// Frees a public key. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqinv_public_key_free(key: Option<Box<pqinv_public_key>>) {
+    drop(key);
+}
