@@ -1,0 +1,20 @@
+"""The exceptions that a caller may want to tell from other bad values."""
+
+
+class NotInvertibleError(ValueError):
+    """An element has no inverse. `index` is the first such place in the batch, or 0."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(index)
+        self.index = index
+
+    def __str__(self) -> str:
+        return f"element {self.index} has no inverse"
+
+
+class PassphraseError(ValueError):
+    """A secret key needs a passphrase, and that is missing or wrong."""
+
+
+class VerificationError(ValueError):
+    """A signature, or a proof of identity, is refused."""

@@ -1,0 +1,109 @@
+"""Inversion modulo an odd number, and in Fp2."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from operator import index
+from pickle import dumps, loads
+from typing import SupportsIndex, Union
+
+from . import _pqinv
+from ._convert import batches
+from ._engine import AUTO, Engine
+
+Modulus = Union[SupportsIndex, str]
+Pair = tuple[SupportsIndex, SupportsIndex]
+
+
+@lru_cache(maxsize=64)
+def _cached(modulus: int | str, quadratic: bool, algorithm: str, engine: Engine) -> _pqinv.Field:
+    """Keep recent fields, since some begin with a primality test."""
+    text = modulus if isinstance(modulus, str) else hex(modulus)
+    return _pqinv.Field(text, quadratic, algorithm, engine)
+
+
+def _field(modulus: Modulus, quadratic: bool, algorithm: str, engine: Engine) -> _pqinv.Field:
+    exact = modulus if isinstance(modulus, str) else index(modulus)
+    return _cached(exact, quadratic, algorithm, engine)
+
+
+def _invert(field: _pqinv.Field, values: list[int], start: int, or_zero: bool) -> list[int]:
+    # A pickle is the quickest way across for a list of integers: see src/integers.rs.
+    answer = field.invert(dumps(values, 2), start, or_zero)
+    if answer is None:
+        modulus = int.from_bytes(field.modulus(), "little")
+        return _invert(field, [int.__mod__(a, modulus) for a in values], start, or_zero)
+    inverses: list[int] = loads(answer)
+    return inverses
+
+
+def invert(
+    a: SupportsIndex, modulus: Modulus, *, algorithm: str = "auto", engine: Engine = AUTO
+) -> int:
+    """Return 1/a, from 1 to modulus - 1, or raise `NotInvertibleError`.
+
+    `a` is any integer, or anything with `__index__`. The modulus is odd, from 3 up to 4,096 bits;
+    as text it is an expression such as "2^255 - 19", or one of "p434", "p503", "p610" and "p751".
+    The algorithms are "auto", "fermat", "divsteps", "binary-gcd", "vartime" and "batched".
+
+    >>> invert(2, 431)
+    216
+    """
+    return _invert(_field(modulus, False, algorithm, engine), [index(a)], 0, False)[0]
+
+
+def invert_many(
+    values: Iterable[SupportsIndex],
+    modulus: Modulus,
+    *,
+    algorithm: str = "auto",
+    or_zero: bool = False,
+    engine: Engine = AUTO,
+) -> list[int]:
+    """Like `invert` on each value, and far faster, because they share inversions.
+
+    The first value with no inverse raises `NotInvertibleError`, which carries its index. With
+    `or_zero`, such values give 0 instead.
+
+    >>> invert_many([2, 0, -1], 431, or_zero=True)
+    [216, 0, 430]
+    """
+    field, inverses = _field(modulus, False, algorithm, engine), []
+    for start, batch in batches(values, field.capacity):
+        inverses += _invert(field, list(map(index, batch)), start, or_zero)
+    return inverses
+
+
+def invert_fp2(
+    a: Pair, modulus: Modulus, *, algorithm: str = "auto", engine: Engine = AUTO
+) -> tuple[int, int]:
+    """Like `invert` in Fp2, where the pair (x, y) is x + y*i and i*i = -1.
+
+    The modulus is a prime that is 3 mod 4. "partial" and "partial-batched" are algorithms here too.
+
+    >>> invert_fp2((3, 5), 431)
+    (317, 190)
+    """
+    return invert_many_fp2([a], modulus, algorithm=algorithm, engine=engine)[0]
+
+
+def invert_many_fp2(
+    values: Iterable[Pair],
+    modulus: Modulus,
+    *,
+    algorithm: str = "auto",
+    or_zero: bool = False,
+    engine: Engine = AUTO,
+) -> list[tuple[int, int]]:
+    """Like `invert_many`, on the pairs of `invert_fp2`.
+
+    >>> invert_many_fp2([(3, 5), (0, 1)], 431)
+    [(317, 190), (0, 430)]
+    """
+    field = _field(modulus, True, algorithm, engine)
+    inverses: list[tuple[int, int]] = []
+    for start, batch in batches(values, field.capacity):
+        parts = _invert(field, [index(part) for x, y in batch for part in (x, y)], start, or_zero)
+        inverses += zip(parts[::2], parts[1::2])
+    return inverses

@@ -1,0 +1,302 @@
+"""Keys of any scheme: making, storing and using them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Union
+
+from . import _files, _pqinv, _scheme
+from ._convert import Bytes, Message, as_bytes, batches, encoded, generator, hashed
+from ._engine import AUTO, Engine
+from ._errors import VerificationError
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Text = Union[str, Bytes]
+
+# Enough to fill the lanes of many cores.
+_KEYS_AT_ONCE = 256
+_MESSAGES_AT_ONCE = 8
+
+
+class _Key:
+    @classmethod
+    def _admit(cls, name: str) -> str:
+        """Return the usual spelling of a scheme, if this class may hold its keys."""
+        scheme = _scheme.named(name)
+        if scheme.broken:
+            raise ValueError(f"{scheme.name} is broken, so its keys work only in pqinv.insecure")
+        return scheme.name
+
+
+class PublicKey(_Key):
+    """A valid public key. Get one from `SecretKey.public_key`, `load`, `from_pem` or `from_raw`."""
+
+    def __init__(self, native: _pqinv.PublicKey, engine: Engine) -> None:
+        self._native, self._engine = native, engine
+
+    @classmethod
+    def from_raw(
+        cls,
+        scheme: str,
+        raw: Bytes,
+        *,
+        side: str | None = None,
+        engine: Engine = AUTO,
+    ) -> Self:
+        """Validate the bytes that the scheme's specification defines. Only SIDH has a `side`."""
+        native = _pqinv.PublicKey.from_raw(cls._admit(scheme), side, as_bytes(raw), engine)
+        return cls(native, engine)
+
+    @classmethod
+    def from_pem(cls, contents: Text, engine: Engine = AUTO) -> Self:
+        """Validate the contents of a public key file."""
+        native = _pqinv.PublicKey.from_pem(encoded(contents), engine)
+        cls._admit(native.scheme())
+        return cls(native, engine)
+
+    @classmethod
+    def load(cls, path: _files.Path, engine: Engine = AUTO) -> Self:
+        """Read and validate a public key file."""
+        return cls.from_pem(_files.read(path), engine)
+
+    def to_raw(self) -> bytes:
+        """Return the bytes that `from_raw` reads."""
+        return self._native.to_raw()
+
+    def to_pem(self) -> str:
+        """Return the text of its file."""
+        return self._native.to_pem()
+
+    def save(self, path: _files.Path) -> None:
+        """Write its file, or raise `FileExistsError`."""
+        _files.create(path, self.to_pem(), 0o666)
+
+    @property
+    def scheme(self) -> str:
+        """The name of its scheme."""
+        return self._native.scheme()
+
+    @property
+    def id(self) -> str:
+        """The 16 hex digits that its files and signatures carry: too few to vouch for it."""
+        return self._native.id()
+
+    def verify(self, message: Message, signature: Text) -> None:
+        """Raise `VerificationError` unless this key signed these bytes, or this binary file."""
+        [fault] = self._native.verify([hashed(message)], [encoded(signature)])
+        if fault is not None:
+            raise VerificationError(fault)
+
+    def verify_many(self, items: Iterable[tuple[Message, Text]]) -> list[bool]:
+        """Return, for each message and signature, whether `verify` accepts them."""
+        verdicts: list[bool] = []
+        pairs = ((hashed(message), encoded(signature)) for message, signature in items)
+        for _, batch in batches(pairs, _MESSAGES_AT_ONCE):
+            faults = self._native.verify([pair[0] for pair in batch], [pair[1] for pair in batch])
+            verdicts += (fault is None for fault in faults)
+        return verdicts
+
+    def encapsulate(self, *, seed: Bytes | None = None) -> tuple[bytes, bytes]:
+        """Return a ciphertext for this key's owner, and the secret in it."""
+        return encapsulate_many([self], seed=seed)[0]
+
+    def _identity(self) -> tuple[str, str | None, bytes]:
+        return self.scheme, self._native.side(), self.to_raw()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PublicKey):
+            return NotImplemented
+        return self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_pem, (self.to_pem(), self._engine)
+
+    def __repr__(self) -> str:
+        return f"<PublicKey {self.scheme} {self.id}>"
+
+
+class SecretKey(_Key):
+    """A secret key. Get one from `generate`, `load`, `from_pem` or `from_raw`.
+
+    Its pickle holds the secret in the clear. Any `seed` is 32 bytes that make a call repeatable,
+    for whoever knows them.
+
+    >>> key = SecretKey.generate("isosig-p434")
+    >>> key.public_key.verify(b"the message", key.sign(b"the message"))
+    """
+
+    def __init__(self, native: _pqinv.SecretKey, engine: Engine) -> None:
+        self._native, self._engine = native, engine
+
+    @classmethod
+    def generate(
+        cls,
+        scheme: str = "isosig-p434",
+        *,
+        side: str | None = None,
+        seed: Bytes | None = None,
+        engine: Engine = AUTO,
+    ) -> Self:
+        """Make a key of a scheme that `pqinv.schemes` lists. Only SIDH has a `side`: "a" or "b"."""
+        return cls.generate_many(scheme, 1, side=side, seed=seed, engine=engine)[0]
+
+    @classmethod
+    def generate_many(
+        cls,
+        scheme: str,
+        count: int,
+        *,
+        side: str | None = None,
+        seed: Bytes | None = None,
+        engine: Engine = AUTO,
+    ) -> list[Self]:
+        """Make `count` keys. Those of a KEM share lanes and inversions."""
+        if count < 0:
+            raise ValueError("count is negative")
+        name, keys = cls._admit(scheme), []
+        if side is None and name.startswith("sidh"):
+            side = "a"
+        random = generator(seed, f"keygen {name}{side or ''}".lower())
+        for _, batch in batches(range(count), _KEYS_AT_ONCE):
+            keys += _pqinv.SecretKey.generate(name, side, len(batch), engine, random)
+        return [cls(key, engine) for key in keys]
+
+    @classmethod
+    def from_raw(
+        cls,
+        scheme: str,
+        raw: Bytes,
+        *,
+        side: str | None = None,
+        engine: Engine = AUTO,
+    ) -> Self:
+        """Validate the bytes that the scheme's specification defines. Only SIDH has a `side`."""
+        native = _pqinv.SecretKey.from_raw(cls._admit(scheme), side, as_bytes(raw), engine)
+        return cls(native, engine)
+
+    @classmethod
+    def from_pem(
+        cls, contents: Text, passphrase: Text | None = None, engine: Engine = AUTO
+    ) -> Self:
+        """Validate the contents of a secret key file. This may raise `PassphraseError`."""
+        cls._admit(_scheme.inspect(contents).scheme)
+        phrase = None if passphrase is None else encoded(passphrase)
+        return cls(_pqinv.SecretKey.from_pem(encoded(contents), phrase, engine), engine)
+
+    @classmethod
+    def load(
+        cls,
+        path: _files.Path,
+        passphrase: Text | None = None,
+        engine: Engine = AUTO,
+    ) -> Self:
+        """Read and validate a secret key file. This may raise `PassphraseError`."""
+        return cls.from_pem(_files.read(path), passphrase, engine)
+
+    def to_raw(self) -> bytes:
+        """Return the bytes that `from_raw` reads, as liboqs lays them out."""
+        return self._native.to_raw()
+
+    def to_pem(self, passphrase: Text | None = None) -> str:
+        """Return the text of its file, which is encrypted only if there is a passphrase."""
+        if passphrase is None:
+            return self._native.to_pem()
+        return self._native.to_protected_pem(encoded(passphrase), generator())
+
+    def save(self, path: _files.Path, passphrase: Text | None = None) -> None:
+        """Write its file, for its owner alone to read, or raise `FileExistsError`."""
+        _files.create(path, self.to_pem(passphrase), 0o600)
+
+    @cached_property
+    def public_key(self) -> PublicKey:
+        """Its public key."""
+        return PublicKey(self._native.public_key(), self._engine)
+
+    @property
+    def scheme(self) -> str:
+        """The name of its scheme."""
+        return self.public_key.scheme
+
+    def sign(
+        self,
+        message: Message,
+        *,
+        armor: bool = False,
+        transform: str | None = None,
+        compress: bool = False,
+        inversion: str = "partial-batched",
+        seed: Bytes | None = None,
+    ) -> bytes:
+        """Sign bytes, or a binary file. The signature is binary, or PEM with `armor`.
+
+        Yoo has the transforms "unruh" (the default) and "fiat-shamir", and can `compress`.
+        `inversion` is "partial-batched", "batched" or "single", and changes only the time.
+        """
+        choices = transform, compress, inversion, armor
+        return self._native.sign([hashed(message)], choices, generator(seed, "sign"))[0]
+
+    def sign_many(
+        self,
+        messages: Iterable[Message],
+        *,
+        armor: bool = False,
+        transform: str | None = None,
+        compress: bool = False,
+        inversion: str = "partial-batched",
+        seed: Bytes | None = None,
+    ) -> list[bytes]:
+        """Like `sign` on each message. They share lanes and inversions."""
+        choices, signatures = (transform, compress, inversion, armor), []
+        random = generator(seed, "sign")
+        for _, batch in batches(map(hashed, messages), _MESSAGES_AT_ONCE):
+            signatures += self._native.sign(batch, choices, random)
+        return signatures
+
+    def decapsulate(self, ciphertext: Bytes) -> bytes:
+        """Return the secret in a ciphertext. A damaged one gives an unrelated secret."""
+        return _pqinv.decapsulate([(self._native, as_bytes(ciphertext))], None)[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_pem, (self.to_pem(), None, self._engine)
+
+    def __repr__(self) -> str:
+        return f"<SecretKey {self.scheme} {self.public_key.id}>"
+
+
+def native_public(key: PublicKey) -> _pqinv.PublicKey:
+    """Unwrap an argument that must be a public key."""
+    if not isinstance(key, PublicKey):
+        raise TypeError(f"expected a PublicKey, not {type(key).__name__}")
+    return key._native
+
+
+def native_secret(key: SecretKey) -> _pqinv.SecretKey:
+    """Unwrap an argument that must be a secret key."""
+    if not isinstance(key, SecretKey):
+        raise TypeError(f"expected a SecretKey, not {type(key).__name__}")
+    return key._native
+
+
+def encapsulate_many(
+    keys: Iterable[PublicKey], *, seed: Bytes | None = None
+) -> list[tuple[bytes, bytes]]:
+    """Like `PublicKey.encapsulate` on each key. The keys are of one scheme."""
+    natives, pairs = [native_public(key) for key in keys], []
+    random = generator(seed, f"encap {natives[0].id()}" if seed and natives else "")
+    for _, batch in batches(natives, _KEYS_AT_ONCE):
+        pairs += _pqinv.encapsulate(batch, random)
+    return pairs
+
+
+def decapsulate_many(items: Iterable[tuple[SecretKey, Bytes]]) -> list[bytes]:
+    """Like `SecretKey.decapsulate` on each key and ciphertext. The keys are of one scheme."""
+    natives, secrets = ((native_secret(key), as_bytes(sent)) for key, sent in items), []
+    for start, batch in batches(natives, _KEYS_AT_ONCE):
+        secrets += _pqinv.decapsulate(batch, start)
+    return secrets

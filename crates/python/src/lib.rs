@@ -1,0 +1,46 @@
+//! `pqinv._pqinv`: the crate `pqinv` on bytes and strings. The Python modules around it supply the
+//! idiom and the documentation, and `_pqinv.pyi` has its signatures.
+#![forbid(unsafe_code)]
+
+mod call;
+mod field;
+mod insecure;
+mod integers;
+mod keys;
+mod ring;
+mod scheme;
+
+#[pyo3::pymodule]
+mod _pqinv {
+    use pyo3::prelude::*;
+    use std::ffi::OsString;
+    use std::io::Write;
+
+    #[pymodule_export]
+    use crate::{
+        call::Random,
+        field::Field,
+        insecure::{Prover, challenge, check, decrypt, encrypt},
+        keys::{Hasher, PublicKey, SecretKey, decapsulate, encapsulate},
+        ring::Ring,
+        scheme::{header, scheme, scheme_names},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_FILE: usize = pqinv::keys::MAX_FILE;
+
+    #[pyfunction]
+    fn backends() -> Vec<&'static str> {
+        pqinv::Backend::available().into_iter().map(pqinv::Backend::name).collect()
+    }
+
+    #[pyfunction]
+    fn command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        let status = py.detach(|| pqinv_cli::run(args));
+        // No Rust runtime does this at exit, and like that runtime it has nowhere to report to.
+        let _ = std::io::stdout().flush();
+        status
+    }
+}

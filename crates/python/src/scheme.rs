@@ -1,0 +1,85 @@
+//! The names of schemes, and what files say of themselves.
+
+use crate::call::{choose, key_error, value_error};
+use pqinv::keys::{Header, Purpose, Scheme, Side};
+use pyo3::prelude::*;
+
+const SIDES: &[(&str, Side)] = &[("a", Side::A), ("b", Side::B)];
+
+/// The scheme of this name. Only SIDH has a side, which is `a` unless named.
+pub fn parse(name: &str, side: Option<&str>) -> PyResult<Scheme> {
+    match (name.parse().map_err(key_error)?, side) {
+        (scheme, None) => Ok(scheme),
+        (Scheme::Sidh(prime, _), Some(side)) => {
+            Ok(Scheme::Sidh(prime, choose("side", side, SIDES)?))
+        }
+        (scheme, _) => Err(value_error(format!("{scheme} has no sides"))),
+    }
+}
+
+pub fn side(scheme: Scheme) -> Option<&'static str> {
+    let Scheme::Sidh(_, side) = scheme else { return None };
+    SIDES.iter().find(|&&(_, known)| known == side).map(|&(name, _)| name)
+}
+
+/// The fields of `pqinv.Scheme`.
+#[derive(IntoPyObject)]
+pub struct Facts {
+    name: String,
+    purpose: &'static str,
+    broken: bool,
+    status: &'static str,
+    public_key_size: usize,
+    secret_key_size: usize,
+    signature_size: Option<usize>,
+    ciphertext_size: Option<usize>,
+}
+
+#[pyfunction]
+pub fn scheme(name: &str) -> PyResult<Facts> {
+    let scheme = parse(name, None)?;
+    let sizes = scheme.sizes();
+    Ok(Facts {
+        name: scheme.to_string(),
+        purpose: match scheme.purpose() {
+            Purpose::Signature => "signature",
+            Purpose::Agreement => "agreement",
+            _ => "kem",
+        },
+        broken: scheme.is_broken(),
+        status: scheme.status(),
+        public_key_size: sizes.public_key,
+        secret_key_size: sizes.secret_key,
+        signature_size: sizes.signature,
+        ciphertext_size: sizes.ciphertext,
+    })
+}
+
+#[pyfunction]
+pub fn scheme_names() -> Vec<String> {
+    Scheme::all().iter().map(Scheme::to_string).collect()
+}
+
+/// The fields of `pqinv.Header`.
+#[derive(IntoPyObject)]
+pub struct Fields {
+    kind: &'static str,
+    scheme: String,
+    side: Option<&'static str>,
+    key_id: String,
+    transform: Option<String>,
+    compressed: bool,
+}
+
+#[pyfunction]
+pub fn header(file: &[u8]) -> PyResult<Fields> {
+    let header = Header::of(file).map_err(key_error)?;
+    Ok(Fields {
+        kind: header.kind.name(),
+        scheme: header.scheme.to_string(),
+        side: side(header.scheme),
+        key_id: header.key_id.to_string(),
+        transform: header.transform.map(|transform| transform.to_string()),
+        compressed: header.compressed,
+    })
+}
