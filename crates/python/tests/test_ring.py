@@ -111,3 +111,10 @@ def test_pickles():
 def test_a_bad_value_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call(pqinv.Ring(11))
+
+
+def test_a_wrong_type_names_its_cause():
+    with pytest.raises(TypeError, match="an algorithm is a name"):
+        pqinv.Ring(11).invert(1, (3, 3))
+    with pytest.raises(TypeError, match="not one str"):
+        pqinv.Ring(11).invert_many("x")

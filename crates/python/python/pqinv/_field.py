@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import index
@@ -28,12 +29,17 @@ def _field(modulus: Modulus, quadratic: bool, algorithm: str, engine: Engine) ->
     return _cached(exact, quadratic, algorithm, engine)
 
 
-def _invert(field: _pqinv.Field, values: list[int], start: int, or_zero: bool) -> list[int]:
+def _invert(
+    field: _pqinv.Field, values: Iterable[SupportsIndex], start: int, or_zero: bool
+) -> list[int]:
+    integers = list(map(index, values))
+    if sys.version_info < (3, 10):  # There `index` lets a subclass through.
+        integers = list(map(int.__index__, integers))
     # A pickle is the quickest way across for a list of integers: see src/integers.rs.
-    answer = field.invert(dumps(values, 2), start, or_zero)
+    answer = field.invert(dumps(integers, 2), start, or_zero)
     if answer is None:
         modulus = int.from_bytes(field.modulus(), "little")
-        return _invert(field, [int.__mod__(a, modulus) for a in values], start, or_zero)
+        return _invert(field, [a % modulus for a in integers], start, or_zero)
     inverses: list[int] = loads(answer)
     return inverses
 
@@ -50,7 +56,7 @@ def invert(
     >>> invert(2, 431)
     216
     """
-    return _invert(_field(modulus, False, algorithm, engine), [index(a)], 0, False)[0]
+    return _invert(_field(modulus, False, algorithm, engine), [a], 0, False)[0]
 
 
 def invert_many(
@@ -71,7 +77,7 @@ def invert_many(
     """
     field, inverses = _field(modulus, False, algorithm, engine), []
     for start, batch in batches(values, field.capacity):
-        inverses += _invert(field, list(map(index, batch)), start, or_zero)
+        inverses += _invert(field, batch, start, or_zero)
     return inverses
 
 
@@ -104,6 +110,6 @@ def invert_many_fp2(
     field = _field(modulus, True, algorithm, engine)
     inverses: list[tuple[int, int]] = []
     for start, batch in batches(values, field.capacity):
-        parts = _invert(field, [index(part) for x, y in batch for part in (x, y)], start, or_zero)
+        parts = _invert(field, [part for x, y in batch for part in (x, y)], start, or_zero)
         inverses += zip(parts[::2], parts[1::2])
     return inverses

@@ -76,7 +76,7 @@ class Ring:
 
     def invert(self, a: Poly, algorithm: Algorithm = "auto", *, form: str | None = None) -> Any:
         """Return 1/a, or raise `NotInvertibleError`."""
-        [inverse] = self._native.invert([self._given(a, form)], algorithm, None, False)
+        [inverse] = self._native.invert([self._given(a, form)], _method(algorithm), None, False)
         return _like(a, inverse)
 
     def invert_many(
@@ -92,10 +92,11 @@ class Ring:
         The first value with no inverse raises `NotInvertibleError`, which carries its index. With
         `or_zero`, such values give 0 instead.
         """
+        method = _method(algorithm)
         inverses: list[Any] = []
         for start, batch in batches(values, min(4096, 2**24 // self._r)):
             given = [self._given(a, form) for a in batch]
-            inverses += map(_like, batch, self._native.invert(given, algorithm, start, or_zero))
+            inverses += map(_like, batch, self._native.invert(given, method, start, or_zero))
         return inverses
 
     def add(self, a: Poly, b: Poly, *, form: str | None = None) -> Any:
@@ -118,11 +119,11 @@ class Ring:
         >>> Ring(12323).count("sac").multiplications
         16
         """
-        return Counts(**self._native.count(algorithm))
+        return Counts(**self._native.count(_method(algorithm)))
 
     def explain(self, algorithm: Algorithm = "auto") -> str:
         """Return the steps of an inversion, for a reader."""
-        return self._native.explain(algorithm)
+        return self._native.explain(_method(algorithm))
 
     def _given(self, a: Poly, form: str | None) -> bytes | tuple[str, str | None]:
         if isinstance(a, str):
@@ -147,6 +148,12 @@ class Ring:
 
     def __repr__(self) -> str:
         return f"Ring({self._r})"
+
+
+def _method(algorithm: Algorithm) -> Algorithm:
+    if not isinstance(algorithm, (str, Cea, Tyt, Sac)):
+        raise TypeError(f"an algorithm is a name, a Cea, a Tyt or a Sac, not {algorithm!r}")
+    return algorithm
 
 
 def _like(given: Poly, answer: bytes | str) -> int | bytes | str:
