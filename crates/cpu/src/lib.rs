@@ -1,6 +1,6 @@
 //! What pqinv needs from the processor: detection, vector primitives, masks and threads.
 //!
-//! An [`Engine`] says where work runs. Code that uses special instructions takes a [token](token),
+//! An [`Engine`] says where work runs. Code that uses special instructions takes a [token],
 //! which only an engine can give out, and only on a CPU that has them.
 #![no_std]
 #![allow(unsafe_code)]

@@ -1,4 +1,4 @@
-//! Arithmetic and inversion in F2[x]/(x^r − 1), in constant time.
+//! Arithmetic and inversion in F2\[x\]/(x^r − 1), in constant time.
 //!
 //! A [`Ring`] inverts by Bernstein and Yang's divsteps or by a power. Each way of taking the power
 //! is a planner that returns an addition chain, and one executor runs every chain.
