@@ -1,7 +1,7 @@
 //! Spreads a list of jobs over lanes and threads, and shares their inversions.
 
 use crate::field::{Factor, Field, LaneMask, MAX_LANES, Value};
-use crate::{Context, Degree, Element, Method, Prime, Torsion};
+use crate::{Batching, Context, Degree, Element, Method, Prime, Torsion};
 use alloc::vec::Vec;
 
 use zeroize::{Zeroize, Zeroizing};
@@ -53,6 +53,27 @@ impl<F: Field> Batch<'_, F> {
             tally.record(values.len());
         }
         Value::invert_all(values, self.method, self.cx.batching);
+    }
+
+    /// Inverts vectors that hold no zero: Montgomery's trick down the vectors, and then across the
+    /// lanes. This is part of how tables and walks are built, so the context does not change it.
+    pub fn invert_vectors(&self, vectors: &mut [F]) {
+        let mut products = Zeroizing::new(Vec::with_capacity(vectors.len()));
+        products.push(vectors[0]);
+        for i in 1..vectors.len() {
+            let product = products[i - 1].mul(&vectors[i]);
+            products.push(product);
+        }
+        let lanes = &mut products[vectors.len() - 1].unpack()[..F::LANES];
+        let method = if self.method == Method::Vartime { self.method } else { Method::Divsteps };
+        Value::invert_all(lanes, method, Batching::PartialBatched);
+        let mut inverse = self.lanes.pack(lanes);
+        for i in (1..vectors.len()).rev() {
+            let rest = inverse.mul(&vectors[i]);
+            vectors[i] = inverse.mul(&products[i - 1]);
+            inverse = rest;
+        }
+        vectors[0] = inverse;
     }
 
     /// The value of each `[numerator, denominator]`, or zero where the denominator is.

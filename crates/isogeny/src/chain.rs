@@ -6,7 +6,7 @@ use crate::montgomery::{Curve, Point};
 use crate::strategy::{Costs, Strategy};
 use crate::{Degree, Torsion};
 use alloc::vec::Vec;
-use zeroize::Zeroizing;
+use zeroize::{Zeroize, Zeroizing};
 
 /// The steps of a chain. They have degree 3, or degree 4 with one of degree 2 first if e is odd.
 pub(crate) struct Route {
@@ -48,48 +48,98 @@ impl Route {
         }
     }
 
-    /// Walks from `curve`. The top of `stack` holds multiples of the kernel's generator, of the
-    /// given falling `heights`; the `carried` points beneath them stay to the end. Returns the last
-    /// curve, and the multiple of the generator that should have order ℓ.
+    /// Takes the walkers to their ends, in step. The top of each stack holds multiples of the
+    /// kernel's generator, of the given falling `heights`; the `carried` points beneath them stay.
+    ///
+    /// With `invert`, the walkers share an inversion at each step of degree 4. An affine kernel
+    /// saves a product in each doubling and each image, which is more than its share costs.
     pub fn walk<F: Field>(
         &self,
-        mut curve: Curve<F>,
-        stack: &mut dyn Stack<F>,
+        walkers: &mut [Walker<'_, F>],
         heights: &[usize],
         carried: usize,
-    ) -> (Curve<F>, Point<F>) {
+        invert: Option<&Invert<'_, F>>,
+    ) {
         // Each point is listed by the step at which it is used up.
-        let mut ends = heights.to_vec();
-        let mut lowest = Point::infinity(&curve.plus);
+        let (mut ends, mut descent) = (heights.to_vec(), Vec::new());
+        let half = walkers[0].kernel.x.one().half();
+        let mut inverses = Zeroizing::new(Vec::with_capacity(walkers.len()));
         for index in 0..self.steps {
+            let degree = self.degree_of(index);
             let mut height = ends.last().map_or(1, |end| end - index);
-            let mut point = stack.top();
-            if height == 1 {
-                stack.pop();
-                ends.pop();
-            }
+            descent.clear();
             while height > 1 {
                 let lower = self.strategy.lower(carried + ends.len() - 1, height);
-                curve.multiply_in_place(
-                    &mut point,
-                    self.torsion.degree,
-                    (height - lower) * self.stride,
-                );
+                descent.push((height - lower) * self.stride);
                 height = lower;
-                if height > 1 {
-                    stack.push(&point);
-                    ends.push(index + height);
+                ends.push(index + height);
+            }
+            ends.pop();
+            for walker in walkers.iter_mut() {
+                walker.descend(self.torsion.degree, &descent);
+                if index == 0 {
+                    let Walker { curve, kernel, .. } = &walker;
+                    let lowest = if degree == 4 { curve.double(kernel) } else { *kernel };
+                    let exact = curve.has_prime_order(&lowest, self.torsion.degree);
+                    walker.valid = curve.is_smooth() & exact & !lowest.x.is_zero();
                 }
             }
-            let degree = self.degree_of(index);
-            if index == 0 {
-                lowest = if degree == 4 { curve.double(&point) } else { point };
+            inverses.clear();
+            if let Some(invert) = invert.filter(|_| degree == 4) {
+                // Only an invalid walk can meet a zero, which would spoil the others in its lane.
+                let z = |w: &Walker<'_, F>| F::select(w.valid, &w.kernel.z.double(), &half);
+                inverses.extend(walkers.iter().map(z));
+                invert(&mut inverses);
             }
-            let isogeny = Isogeny::new(degree, &point);
-            isogeny.arrive(&point, &mut curve);
-            stack.apply(&isogeny);
+            for (i, Walker { curve, stack, kernel, .. }) in walkers.iter_mut().enumerate() {
+                let isogeny = match inverses.get(i) {
+                    Some(inverse) => Isogeny::affine_four(&kernel.x.mul(inverse), &half),
+                    None => Isogeny::new(degree, kernel),
+                };
+                isogeny.arrive(kernel, curve);
+                stack.apply(&isogeny);
+            }
         }
-        (curve, lowest)
+    }
+}
+
+/// Inverts vectors that hold no zero.
+pub(crate) type Invert<'a, F> = dyn Fn(&mut [F]) + 'a;
+
+/// A walk in each lane.
+pub(crate) struct Walker<'a, F: Field> {
+    pub curve: Curve<F>,
+    pub stack: &'a mut dyn Stack<F>,
+    /// After the first step: whether the curve was smooth, and the kernel had order exactly ℓ^e and
+    /// was not above (0, 0).
+    pub valid: LaneMask,
+    /// The kernel of the step under way.
+    kernel: Point<F>,
+}
+
+impl<'a, F: Field> Walker<'a, F> {
+    pub fn new(curve: Curve<F>, stack: &'a mut dyn Stack<F>) -> Self {
+        Self { curve, stack, valid: LaneMask::from_bits(0), kernel: Point::infinity(&curve.plus) }
+    }
+
+    /// Multiplies the top point by each power of ℓ in turn, and keeps all but the last multiple.
+    fn descend(&mut self, degree: Degree, counts: &[usize]) {
+        self.kernel = self.stack.top();
+        if counts.is_empty() {
+            self.stack.pop();
+        }
+        for (i, &count) in counts.iter().enumerate() {
+            if i > 0 {
+                self.stack.push(&self.kernel);
+            }
+            self.curve.multiply_in_place(&mut self.kernel, degree, count);
+        }
+    }
+}
+
+impl<F: Field> Drop for Walker<'_, F> {
+    fn drop(&mut self) {
+        self.kernel.zeroize();
     }
 }
 

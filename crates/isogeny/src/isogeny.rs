@@ -11,6 +11,8 @@ pub(crate) enum Isogeny<F: Field> {
     Two([F; 2]),
     Three([F; 2]),
     Four([F; 3]),
+    /// The same with Z = 1/2, which makes the third constant 1.
+    AffineFour([F; 2]),
 }
 
 impl<F: Field> Isogeny<F> {
@@ -22,6 +24,12 @@ impl<F: Field> Isogeny<F> {
             3 => Self::Three([x.sub(z), x.add(z)]),
             _ => Self::Four([x.sub(z), x.add(z), z.plus(z).square()]),
         }
+    }
+
+    /// The isogeny of degree 4 whose kernel is (x : 1/2).
+    #[inline(always)]
+    pub fn affine_four(x: &F, half: &F) -> Self {
+        Self::AffineFour([x.sub(half), x.add(half)])
     }
 
     /// Replaces the curve by the one that the isogeny leads to. The kernel is at x = k.
@@ -47,26 +55,38 @@ impl<F: Field> Isogeny<F> {
                 curve.four = k3.square();
                 curve.minus = curve.plus.sub(&curve.four);
             }
+            // 2S.
+            Self::AffineFour([k1, k2]) => {
+                curve.plus = k1.plus(k2).square().square();
+                curve.four = x.one();
+                curve.minus = curve.plus.sub(&curve.four);
+            }
         }
-        curve.affine = false;
+        curve.affine = matches!(self, Self::AffineFour(_));
     }
 
-    /// Replaces a point by its image: 4M, 4M + 2S and 6M + 2S.
+    /// Replaces a point by its image: 4M, 4M + 2S, 6M + 2S and 5M + 2S.
     #[inline(never)]
     pub fn apply(&self, p: &mut Point<F>) {
-        let (Self::Two([k1, k2]) | Self::Three([k1, k2]) | Self::Four([k1, k2, _])) = self;
+        let (Self::Two([k1, k2])
+        | Self::Three([k1, k2])
+        | Self::Four([k1, k2, _])
+        | Self::AffineFour([k1, k2])) = self;
         let (sum, difference) = (p.x.plus(&p.z), p.x.minus(&p.z));
         let (u, v) = (sum.mul(k1), difference.mul(k2));
         match self {
             Self::Two(_) => p.scale(&v.plus(&u), &v.minus(&u)),
             Self::Three(_) => p.scale(&u.plus(&v).square(), &u.minus(&v).square()),
-            Self::Four([.., k3]) => {
-                let t = sum.mul(&difference).mul(k3);
-                let (s, d) = (u.plus(&v).square(), u.minus(&v).square());
-                p.x = t.plus(&s).mul(&s);
-                p.z = d.minus(&t).mul(&d);
-            }
+            Self::Four([.., k3]) => Self::finish_four(p, &u, &v, &sum.mul(&difference).mul(k3)),
+            Self::AffineFour(_) => Self::finish_four(p, &u, &v, &sum.mul(&difference)),
         }
+    }
+
+    #[inline(always)]
+    fn finish_four(p: &mut Point<F>, u: &F, v: &F, t: &F) {
+        let (s, d) = (u.plus(v).square(), u.minus(v).square());
+        p.x = t.plus(&s).mul(&s);
+        p.z = d.minus(t).mul(&d);
     }
 }
 
@@ -77,6 +97,7 @@ impl Isogeny<Value> {
             Self::Two(k) => Isogeny::Two(lanes.spread_each(k)),
             Self::Three(k) => Isogeny::Three(lanes.spread_each(k)),
             Self::Four(k) => Isogeny::Four(lanes.spread_each(k)),
+            Self::AffineFour(k) => Isogeny::AffineFour(lanes.spread_each(k)),
         }
     }
 }

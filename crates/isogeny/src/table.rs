@@ -190,19 +190,10 @@ fn edwards_model<F: Field>(batch: &Batch<'_, F>, torsion: &Torsion, basis: &Basi
     (mirrored, d, [p, if holds(sum.y.equals(&ys[2].mul(&sum.z))) { turned } else { q }])
 }
 
-/// Montgomery's trick down the vectors, and one batch across the lanes.
+/// The affine addend of each point.
 fn normalise<F: Field>(batch: &Batch<'_, F>, points: &[Edwards<F>], d: &F) -> Vec<Addend<F>> {
-    let mut products = Vec::with_capacity(points.len());
-    let total = points.iter().fold(batch.lanes.one(), |product, point| {
-        products.push(product);
-        product.mul(&point.z)
-    });
-    let lanes = &mut total.unpack()[..F::LANES];
-    batch.invert(lanes);
-    let mut inverse = batch.lanes.pack(lanes);
-    for (product, point) in products.iter_mut().zip(points).rev() {
-        (*product, inverse) = (inverse.mul(&*product), inverse.mul(&point.z));
-    }
+    let mut scales: Vec<_> = points.iter().map(|point| point.z).collect();
+    batch.invert_vectors(&mut scales);
     let scaled = |(point, scale): (&Edwards<F>, &F)| point.addend(d).map(|part| part.mul(scale));
-    points.iter().zip(&products).map(scaled).collect()
+    points.iter().zip(&scales).map(scaled).collect()
 }

@@ -176,3 +176,31 @@ fn tables_and_ladders_reach_the_same_curves() {
         }
     }
 }
+
+/// Enough walks that, on four lanes, they share an inversion at each step.
+#[test]
+fn an_invalid_walk_harms_no_neighbour() {
+    let (prime, degree) = (Prime::P434, Degree::Two);
+    let basis = batch(prime).standard_basis(degree);
+    let mut starts = [[basis.curve, basis.points[0]]; 39];
+    let bad = [1, 6, 38];
+    // A point of order 2, a point above (0, 0), and a singular curve.
+    (starts[1][1], starts[6][1]) = (batch(prime).single.store(), basis.points[1]);
+    starts[38][0] = batch(prime).single.integer(2).store();
+    let walks = |starts| {
+        [Walks { degree, start: Start::Generators(starts), carry: &[], finish: Finish::Curve }]
+    };
+    let expected = batch(prime).walk(&walks(&starts[..1]))[0][0].curve;
+    for engine in Engine::every() {
+        let ends =
+            Context::new(engine.with_threads(1)).curves(prime).walk(&walks(&starts)).remove(0);
+        for (i, end) in ends.iter().enumerate() {
+            assert_eq!(end.valid.declassify(), !bad.contains(&i), "{engine:?} {i}");
+            assert_eq!(
+                end.curve.equals(&expected).declassify(),
+                !bad.contains(&i),
+                "{engine:?} {i}"
+            );
+        }
+    }
+}

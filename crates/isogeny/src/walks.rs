@@ -2,7 +2,7 @@
 
 use crate::batch::{Batch, pack, per_lane, unpack};
 use crate::cache::cached;
-use crate::chain::{Packed, Plain, Route, Stack};
+use crate::chain::{Invert, Packed, Plain, Route, Stack, Walker};
 use crate::field::{Field, Value};
 use crate::montgomery::{Curve, Point};
 use crate::table::Table;
@@ -111,18 +111,18 @@ pub(crate) fn walk<F: Field>(
             _ => None,
         }
     });
-    let groups = sets.iter().zip(&tables).flat_map(|(set, table)| {
-        let len = set.start.len();
-        (0..len).step_by(F::LANES).map(move |i| (set, table, i..len.min(i + F::LANES)))
+    let bundles = sets.iter().zip(&tables).flat_map(|(set, table)| {
+        split(0..set.start.len(), bundle_len::<F>(set, engine.threads()))
+            .map(move |range| (set, table, range))
     });
-    let pending = engine.map(groups.collect::<Vec<_>>(), |(set, table, range)| {
+    let pending = engine.map(bundles.collect::<Vec<_>>(), |(set, table, range)| {
         let tabulated = match set.start {
             Start::Standard(subgroups) | Start::Shared(_, subgroups) => {
                 table.as_deref().map(|table| (table, subgroups))
             }
             _ => None,
         };
-        Group { batch, set, tabulated, range }.walk()
+        Bundle { batch, set, tabulated, range }.walk()
     });
 
     let pending: Vec<Pending> = pending.into_iter().flatten().collect();
@@ -150,8 +150,18 @@ pub(crate) fn walk<F: Field>(
     sets.iter().map(&mut arrivals).collect()
 }
 
-/// The walks of a set that share one vector.
-struct Group<'a, F: Field> {
+/// How many of a set's walks go in step as one job: a vector's worth, or enough vectors to share
+/// an inversion at each step. Eight lanes leave too few vectors for that and for the threads too.
+fn bundle_len<F: Field>(set: &Walks<'_>, threads: usize) -> usize {
+    let vectors = set.start.len().div_ceil(F::LANES);
+    let bundles = vectors.div_ceil(16).max(threads);
+
+    let pays = F::LANES == 4 && set.degree == Degree::Two && vectors >= 8 * bundles;
+    F::LANES * if pays { vectors.div_ceil(bundles) } else { 1 }
+}
+
+/// The walks of a set that go in step.
+struct Bundle<'a, F: Field> {
     batch: &'a Batch<'a, F>,
     set: &'a Walks<'a>,
     /// The set's table and subgroups, if it starts from a fixed basis.
@@ -159,13 +169,18 @@ struct Group<'a, F: Field> {
     range: Range<usize>,
 }
 
-impl<F: Field> Group<'_, F> {
+/// Consecutive parts of a range, of which only the last may be short.
+fn split(range: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(len).map(move |start| start..range.end.min(start + len))
+}
+
+impl<F: Field> Bundle<'_, F> {
     fn walk(&self) -> Vec<Pending> {
-        let (lanes, single) = (&self.batch.lanes, &self.batch.single);
-        let (torsion, carried) = (self.batch.torsion(self.set.degree), self.set.carry.len());
-        let alone = self.range.len() == 1 && F::LANES > 1;
+        let Self { batch, range, .. } = self;
+        let (torsion, carried) = (batch.torsion(self.set.degree), self.set.carry.len());
+        let alone = range.len() == 1 && F::LANES > 1;
         let routes =
-            cached(self.batch, torsion.degree, || [1, F::LANES].map(|n| Route::new(torsion, n)));
+            cached(batch, torsion.degree, || [1, F::LANES].map(|n| Route::new(torsion, n)));
         let route = &routes[usize::from(alone)];
         let heights = match self.tabulated {
             Some(_) => Table::<F>::heights(route, carried),
@@ -174,7 +189,7 @@ impl<F: Field> Group<'_, F> {
         let capacity = carried + heights.len() + route.strategy.depth();
         let multiples = |wanted: Vec<Vec<(usize, usize)>>| {
             let from = |(table, all): (&Table<F>, &[Subgroup])| {
-                table.multiples(route, &all[self.range.clone()], &wanted)
+                table.multiples(route, &all[range.clone()], &wanted)
             };
             self.tabulated.map(from).unwrap_or_default()
         };
@@ -191,71 +206,106 @@ impl<F: Field> Group<'_, F> {
             let points = Zeroizing::new(
                 points.take(heights.len()).map(|[x, z]| Point { x, z }).collect::<Vec<_>>(),
             );
-            self.walk_on(
-                single,
-                route,
-                &heights,
-                &points,
-                &mut Packed::with_capacity(*lanes, capacity),
-            )
+            let stack = &mut Packed::with_capacity(batch.lanes, capacity);
+            self.walk_on(&batch.single, route, &heights, &points, &mut [stack], None)
         } else {
-            let points = multiples(
-                heights.iter().map(|&h| (0..self.range.len()).map(|i| (i, h)).collect()).collect(),
-            );
-            self.walk_on(lanes, route, &heights, &points, &mut Plain::with_capacity(capacity))
+            let at_heights = |lanes: Range<usize>| {
+                heights.iter().map(move |&h| lanes.clone().map(|i| (i, h)).collect())
+            };
+            let points = multiples(split(0..range.len(), F::LANES).flat_map(at_heights).collect());
+            let mut stacks: Vec<_> =
+                split(range.clone(), F::LANES).map(|_| Plain::with_capacity(capacity)).collect();
+            let mut stacks: Vec<_> =
+                stacks.iter_mut().map(|stack| stack as &mut dyn Stack<F>).collect();
+            let invert: &Invert<'_, F> = &|vectors| batch.invert_vectors(vectors);
+            let invert = (stacks.len() > 1).then_some(invert);
+            self.walk_on(&batch.lanes, route, &heights, &points, &mut stacks, invert)
         }
     }
 
-    /// Walks on the lanes of `G`; `tabulated` has the table's points, if there is one.
+    /// Walks on the lanes of `G`. If there is a table, `tabulated` has its points for each stack.
     fn walk_on<G: Field>(
         &self,
         lanes: &G,
         route: &Route,
         heights: &[usize],
         tabulated: &[Point<G>],
-        stack: &mut dyn Stack<G>,
+        stacks: &mut [&mut dyn Stack<G>],
+        invert: Option<&Invert<'_, G>>,
     ) -> Vec<Pending> {
-        let (batch, set, degree) = (self.batch, self.set, self.set.degree);
+        let (mut walkers, mut firsts, mut tabulated) =
+            (Vec::with_capacity(stacks.len()), Vec::new(), tabulated.chunks(heights.len()));
+        for (stack, range) in stacks.iter_mut().zip(split(self.range.clone(), G::LANES)) {
+            let first =
+                self.start(lanes, range.clone(), tabulated.next().unwrap_or_default(), *stack);
+            firsts.push((first, range.len()));
+            walkers.push(Walker::new(first, *stack));
+        }
+        route.walk(&mut walkers, heights, self.set.carry.len(), invert);
+        walkers
+            .iter_mut()
+            .zip(firsts)
+            .flat_map(|(walker, (first, len))| self.finish(&first, walker, len))
+            .collect()
+    }
+
+    /// Fills the stack of some walks that share a vector, and returns their first curve.
+    fn start<G: Field>(
+        &self,
+        lanes: &G,
+        range: Range<usize>,
+        tabulated: &[Point<G>],
+        stack: &mut dyn Stack<G>,
+    ) -> Curve<G> {
+        let (batch, set) = (self.batch, self.set);
         let spread = |element: &Element| lanes.spread(&batch.load(element));
         set.carry.iter().rev().for_each(|x| stack.push(&Point::affine(spread(x))));
-
         tabulated.iter().for_each(|point| stack.push(point));
-        let first = match set.start {
+        match set.start {
             Start::Standard(_) => Curve::affine(&spread(&crate::frame::starting_curve(batch))),
             Start::Shared(basis, _) => Curve::affine(&spread(&basis.curve)),
             Start::Bases(bases) => {
-                let bases = &bases[self.range.clone()];
+                let bases = &bases[range];
                 let curve = Curve::affine(&pack(lanes, bases, |b| batch.load(&b.0.curve)));
                 let point =
                     |i: usize| Point::affine(pack(lanes, bases, |b| batch.load(&b.0.points[i])));
                 let (points, multipliers) = ([0, 1, 2].map(point), per_lane(bases, |b| *b.1));
-                stack.push(&curve.ladder_three_point(points, &multipliers, &route.torsion));
+                stack.push(&curve.ladder_three_point(
+                    points,
+                    &multipliers,
+                    &batch.torsion(set.degree),
+                ));
                 curve
             }
             Start::Generators(generators) => {
                 let part =
-                    |i: usize| pack(lanes, &generators[self.range.clone()], |g| batch.load(&g[i]));
+                    |i: usize| pack(lanes, &generators[range.clone()], |g| batch.load(&g[i]));
                 stack.push(&Point::affine(part(1)));
                 Curve::affine(&part(0))
             }
-        };
+        }
+    }
 
-        let (last, lowest) = route.walk(first, stack, heights, set.carry.len());
-        let smooth = first.is_smooth();
-        let valid = smooth & first.has_prime_order(&lowest, degree) & !lowest.x.is_zero();
-
+    /// The ends of the walks in the first `len` lanes.
+    fn finish<G: Field>(
+        &self,
+        first: &Curve<G>,
+        walker: &mut Walker<'_, G>,
+        len: usize,
+    ) -> Vec<Pending> {
+        let (set, smooth, valid) = (self.set, first.is_smooth(), walker.valid);
         let room = || Zeroizing::new(Vec::with_capacity(2 + set.carry.len()));
         let mut pending: Vec<_> =
-            (0..self.range.len()).map(|i| ([valid.lane(i), smooth.lane(i)], room())).collect();
+            (0..len).map(|i| ([valid.lane(i), smooth.lane(i)], room())).collect();
         let mut record = |[numerator, denominator]: [G; 2]| {
             let fractions = unpack([&numerator, &denominator]);
             pending.iter_mut().zip(fractions).for_each(|(walk, fraction)| walk.1.push(fraction));
         };
-        let ends = [last.j_invariant(), last.coefficient(), first.j_invariant()];
+        let ends = [walker.curve.j_invariant(), walker.curve.coefficient(), first.j_invariant()];
         ends.into_iter().zip(set.finish.wanted()).filter(|end| end.1).for_each(|end| record(end.0));
         for _ in set.carry {
-            let image = stack.top();
-            stack.pop();
+            let image = walker.stack.top();
+            walker.stack.pop();
             record([image.x, image.z]);
         }
         pending

@@ -134,9 +134,8 @@ fn all_rounds_share_one_inversion() {
     // The first signature builds the standard table.
     key.sign(cx(), Options::default(), &message(), &mut rng(8));
     key.sign(Context { tally: Some(&tally), ..cx() }, Options::default(), &message(), &mut rng(8));
-    // The public key's table takes three small batches; a round has j(E1), j(E2), E1 and ψ(S).
-    assert_eq!(tally.batches(), 4);
-    assert!((4 * 144 + 7..=4 * 144 + 14).contains(&tally.elements()));
+    // The public key's table takes two small batches; a round has j(E1), j(E2), E1 and ψ(S).
+    assert_eq!((tally.batches(), tally.elements()), (3, 4 * 144 + 6));
 }
 
 #[test]

@@ -140,9 +140,9 @@ pub(super) fn reopen_vartime(
             finish: Finish::Ends,
         };
         let [left, right] = sides(public, &kernels);
-        let ends = curves.walk(&[bottom, left, right]);
-        opened.extend(ends[1].iter().zip(ends[2].iter()).map(|(e1, e2)| Ok([e1.j, e2.j])));
-        ends[0]
+        let ends = curves.walk(&[left, right, bottom]);
+        opened.extend(ends[0].iter().zip(ends[1].iter()).map(|(e1, e2)| Ok([e1.j, e2.j])));
+        ends[2]
             .iter()
             .map(|end| end.check_vartime().map(|()| [end.first_j, end.j]))
             .collect::<Vec<Result<_, Fault>>>()

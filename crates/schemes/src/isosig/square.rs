@@ -121,20 +121,20 @@ pub(super) fn retrace_vartime(
     let bottoms = on_good(&bottom_starts_vartime(curves, &bottoms), |starts| {
         let starts: Vec<_> = starts.iter().map(|start| **start).collect();
         ends = curves.walk(&[
+            walks(Degree::Two, Start::Generators(&starts), Finish::Ends),
             walks(Degree::Three, Start::Standard(&lefts), Finish::Invariant),
             walks(Degree::Three, Start::Shared(&key.basis, &rights), Finish::Invariant),
-            walks(Degree::Two, Start::Generators(&starts), Finish::Ends),
         ]);
         // Rule 7: the generator is 3^b times a point that the curve fixes, so it has order 2^a only
         // if p + 1 kills that point. No way is known to arrange that on an ordinary curve.
-        ends[2]
+        ends[0]
             .iter()
             .map(|end| end.check_vartime().map(|()| alloc::vec![end.first_j, end.j]))
             .collect()
     });
 
     let (mut lefts, mut rights, mut bottoms) =
-        (ends[0].iter(), ends[1].iter(), bottoms.into_iter());
+        (ends[1].iter(), ends[2].iter(), bottoms.into_iter());
     let next = |side: &&Opened| match side {
         Opened::Left(_) => lefts.next().map(|end| Ok(alloc::vec![end.j])),
         Opened::Bottom(..) => bottoms.next(),
