@@ -50,7 +50,7 @@ impl Liboqs {
             Level::L1 => (c"BIKE-L1", OQS_KEM_bike_l1_decode),
             Level::L3 => (c"BIKE-L3", OQS_KEM_bike_l3_decode),
             Level::L5 => (c"BIKE-L5", OQS_KEM_bike_l5_decode),
-            _ => unimplemented!("liboqs has no {level}"),
+            _ => panic!("liboqs has no {level}"),
         };
         // SAFETY: the result is null or a structure that we never free.
         let kem = unsafe { OQS_KEM_new(name.as_ptr()).as_ref() }.expect("liboqs has BIKE");
