@@ -3,6 +3,8 @@
 use crate::field::{Factor, Field, LaneMask, MAX_LANES, Value};
 use crate::{Batching, Context, Degree, Element, Method, Prime, Torsion};
 use alloc::vec::Vec;
+use core::marker::PhantomData;
+use pqinv_field::{batch::batched, ring::Ring};
 
 use zeroize::{Zeroize, Zeroizing};
 
@@ -58,22 +60,13 @@ impl<F: Field> Batch<'_, F> {
     /// Inverts vectors that hold no zero: Montgomery's trick down the vectors, and then across the
     /// lanes. This is part of how tables and walks are built, so the context does not change it.
     pub fn invert_vectors(&self, vectors: &mut [F]) {
-        let mut products = Zeroizing::new(Vec::with_capacity(vectors.len()));
-        products.push(vectors[0]);
-        for i in 1..vectors.len() {
-            let product = products[i - 1].mul(&vectors[i]);
-            products.push(product);
-        }
-        let lanes = &mut products[vectors.len() - 1].unpack()[..F::LANES];
         let method = if self.method == Method::Vartime { self.method } else { Method::Divsteps };
-        Value::invert_all(lanes, method, Batching::PartialBatched);
-        let mut inverse = self.lanes.pack(lanes);
-        for i in (1..vectors.len()).rev() {
-            let rest = inverse.mul(&vectors[i]);
-            vectors[i] = inverse.mul(&products[i - 1]);
-            inverse = rest;
-        }
-        vectors[0] = inverse;
+        let mut scratch = Zeroizing::new(vectors.to_vec());
+        batched(&Vectors(PhantomData), vectors, &mut scratch, |product: &F| {
+            let lanes = &mut product.unpack()[..F::LANES];
+            Value::invert_all(lanes, method, Batching::PartialBatched);
+            Some(self.lanes.pack(lanes))
+        });
     }
 
     /// The value of each `[numerator, denominator]`, or zero where the denominator is.
@@ -84,6 +77,16 @@ impl<F: Field> Batch<'_, F> {
             *value = value.mul(numerator);
         }
         values
+    }
+}
+
+struct Vectors<F>(PhantomData<F>);
+
+impl<F: Field> Ring for Vectors<F> {
+    type Element = F;
+
+    fn mul(&self, a: &F, b: &F) -> F {
+        a.mul(b)
     }
 }
 
