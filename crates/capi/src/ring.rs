@@ -32,13 +32,13 @@ impl pqinv_ring {
         let failed = match &self.plan {
             Some(plan) => plan.invert_each(&mut values),
             None => self.ring.invert_batch(&mut values),
-        };
+        }?;
         Ok((values, failed.first().copied()))
     }
 
-    fn write(&self, values: &[Poly], bytes: &mut [u8]) {
+    fn write(&self, values: &[Poly], bytes: &mut [u8]) -> Result {
         let places = bytes.chunks_mut(self.ring.byte_len());
-        values.iter().zip(places).for_each(|(value, place)| value.write_bytes(place));
+        Ok(values.iter().zip(places).try_for_each(|(value, place)| value.write_bytes(place))?)
     }
 }
 
@@ -84,8 +84,7 @@ pub unsafe extern "C" fn pqinv_ring_invert(
         if let Some(first) = failed {
             return Err(not_invertible(first, index));
         }
-        ring.write(&inverses, values);
-        Ok(())
+        ring.write(&inverses, values)
     })
 }
 
@@ -100,8 +99,7 @@ pub unsafe extern "C" fn pqinv_ring_invert_or_zero(
     guard(|| {
         // SAFETY: the header's rules.
         let (ring, values) = (required(ring, "ring")?, unsafe { in_place(values, len, "values") }?);
-        ring.write(&ring.inverses(values)?.0, values);
-        Ok(())
+        ring.write(&ring.inverses(values)?.0, values)
     })
 }
 
@@ -120,7 +118,7 @@ pub unsafe extern "C" fn pqinv_ring_multiply(
         let (a, b, product) = unsafe {
             (input(a, len, "a")?, input(b, len, "b")?, Output::fixed(product, len, "product")?)
         };
-        let bytes = ring.mul(&ring.from_bytes(a)?, &ring.from_bytes(b)?).to_bytes();
+        let bytes = ring.mul(&ring.from_bytes(a)?, &ring.from_bytes(b)?)?.to_bytes();
         fill([(product, &Zeroizing::new(bytes))])
     })
 }

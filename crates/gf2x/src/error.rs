@@ -10,6 +10,14 @@ pub enum Error {
     /// No ring has this r.
     #[error("r is {0}, and must be from 2 to the limit of {max}", max = Ring::MAX_R)]
     Degree(usize),
+    /// A polynomial was made by a ring with another r.
+    #[error("a polynomial of the ring with r = {found} was given to the ring with r = {expected}")]
+    OtherRing {
+        /// The r of the ring that was asked.
+        expected: usize,
+        /// The polynomial's r.
+        found: usize,
+    },
     /// The polynomial shares a factor with x^r − 1.
     #[error("the polynomial has no inverse: it shares a factor with x^r - 1")]
     NotInvertible,

@@ -8,7 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let a = Form::Text.parse(&ring, "x^9000 + x^71 + 1")?;
     for &algorithm in Algorithm::ALL {
         let inverse = ring.invert(&a, algorithm)?;
-        assert_eq!(ring.mul(&a, &inverse), ring.one());
+        assert_eq!(ring.mul(&a, &inverse)?, ring.one());
         let counts = ring.plan(algorithm)?.count();
         println!("{algorithm:4} takes {} word products", counts.word_multiplications);
     }

@@ -1,17 +1,15 @@
 //! SIDH's key exchange, with one public key sent compressed. The scheme is broken.
 
-use pqinv::insecure::sidh::{PublicKey, SecretKey, Side};
-use pqinv::insecure::{Context, Prime};
+use pqinv::keys::{Prime, PublicKey, Scheme, SecretKey, Side};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (cx, mut rng) = (Context::new(pqinv::Engine::new()), pqinv::Random::system()?);
-    let alice = SecretKey::generate(cx, Prime::P434, Side::A, &mut rng);
-    let bob = SecretKey::generate(cx, Prime::P434, Side::B, &mut rng);
+    let (engine, mut rng) = (pqinv::Engine::new(), pqinv::Random::system()?);
+    let [a, b] = [Side::A, Side::B].map(|side| Scheme::Sidh(Prime::P434, side));
+    let [alice, bob] = [a, b].map(|scheme| SecretKey::generate(scheme, engine, &mut rng));
 
-    let sent = bob.public_key().compressed();
-    let received = PublicKey::from_bytes(cx, Prime::P434, Side::B, sent.as_bytes())?;
-    let shared = alice.agree(cx, &received)?;
-    assert_eq!(shared, bob.agree(cx, alice.public_key())?);
-    println!("a key of {} bytes gave both a secret of {}", sent.as_bytes().len(), shared.len());
+    let sent = bob.public_key().compressed()?;
+    let shared = alice.agree(&PublicKey::from_raw(b, sent.as_raw(), engine)?)?;
+    assert_eq!(shared, bob.agree(alice.public_key())?);
+    println!("a key of {} bytes gave both a secret of {}", sent.as_raw().len(), shared.len());
     Ok(())
 }

@@ -13,4 +13,4 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-crate::typed::signature_keys!(Isosig);
+crate::typed::signature_keys!(Isosig, "an isosig key");

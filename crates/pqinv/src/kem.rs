@@ -2,7 +2,16 @@
 //!
 //! The traits pass arrays whose lengths must be on a closed list. Where a length is not, as for
 //! BIKE and for SIKE at p751, a public key or a ciphertext is the specification's bytes **followed
-//! by zeros**, up to the next length on the list. [`crate::keys`] has the exact bytes.
+//! by zeros**, up to the next length on the list. A key with anything else there is refused, and such
+//! a ciphertext is rejected implicitly. To talk to another library, send only the bytes that
+//! [`Scheme::sizes`] counts, or use [`crate::keys`], which has the exact bytes.
+//!
+//! | Scheme | Public key: exact, padded | Ciphertext: exact, padded |
+//! |---|---|---|
+//! | `bike-l1` | 1541, 1552 | 1573, 1584 |
+//! | `bike-l3` | 3083, 3088 | 3115, 3120 |
+//! | `bike-l5` | 5122, 6492 | 5154, 6492 |
+//! | `sike-p751` | 564, 568 | 596, 608 |
 //!
 //! ```
 //! use pqinv::kem::{BikeL1, Decapsulate, Encapsulate, Kem};
@@ -31,7 +40,10 @@ pub trait Parameters: Kem + sealed::Sealed {
 }
 
 pub(crate) mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed {
+        /// What a key of another scheme should have been.
+        const NEEDED: &str;
+    }
 }
 
 /// Each row is a type, its scheme, and the lengths of a public key, a ciphertext and a secret.
@@ -41,7 +53,9 @@ macro_rules! kems {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name;
 
-        impl $crate::kem::sealed::Sealed for $name {}
+        impl $crate::kem::sealed::Sealed for $name {
+            const NEEDED: &str = concat!("a ", $text, " key");
+        }
 
         impl $crate::kem::Parameters for $name {
             const SCHEME: Scheme = $scheme;
@@ -93,8 +107,10 @@ impl<K: Parameters> TryFrom<PublicKey> for EncapsulationKey<K> {
     type Error = Error;
 
     fn try_from(key: PublicKey) -> Result<Self, Error> {
-        let scheme = key.scheme();
-        (scheme == K::SCHEME).then_some(Self(key, PhantomData)).ok_or(Error::WrongScheme(scheme))
+        match key.scheme() {
+            found if found == K::SCHEME => Ok(Self(key, PhantomData)),
+            found => Err(Error::WrongScheme { needed: K::NEEDED, found }),
+        }
     }
 }
 

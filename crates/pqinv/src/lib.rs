@@ -19,6 +19,14 @@
 //! | `threads` | yes | Work on all cores |
 //! | `insecure` | no | The broken schemes |
 //! | `ff` | no | Batch inversion of any `ff::Field` |
+//!
+//! # What is promised
+//!
+//! This crate follows semantic versioning; the `pqinv-*` crates under it promise nothing. The only
+//! types of others in its signatures are those of [`rand_core`], [`signature`], [`zeroize`], `kem`
+//! with its arrays, and `ff`: a breaking version of one of them is a breaking version here.
+//!
+//! Bad input gives an error, never a panic. A batch too large for the memory fails as a `Vec` does.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -27,6 +35,7 @@ extern crate alloc;
 extern crate std;
 
 pub mod bike;
+mod engine;
 pub mod field;
 #[cfg(feature = "insecure")]
 pub mod insecure;
@@ -39,6 +48,7 @@ pub mod ring;
 pub mod text;
 mod typed;
 
-pub use pqinv_cpu::{Backend, BackendError, Engine};
+pub use engine::Engine;
+pub use pqinv_cpu::{Backend, BackendError};
 pub use random::Random;
 pub use {rand_core, signature, zeroize};

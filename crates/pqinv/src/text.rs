@@ -30,6 +30,7 @@ pub enum TextError {
 
 /// A line that says something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Line<'a> {
     /// Its place in the input, from 1, counting blank lines and comments.
     pub number: u64,

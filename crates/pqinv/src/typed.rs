@@ -2,7 +2,7 @@
 
 /// Defines `SigningKey` and `VerifyingKey` for one variant of [`crate::keys::Scheme`].
 macro_rules! signature_keys {
-    ($family:ident) => {
+    ($family:ident, $needed:literal) => {
         use rand_core::{CryptoRng, TryCryptoRng};
         use $crate::keys::{Digest, Error, PublicKey, Scheme, SecretKey, SignOptions};
         pub use $crate::keys::{Prime, Signature};
@@ -65,20 +65,20 @@ macro_rules! signature_keys {
 
         impl zeroize::ZeroizeOnDrop for SigningKey {}
 
-        $crate::typed::wrapper!(SigningKey, SecretKey, $family);
-        $crate::typed::wrapper!(VerifyingKey, PublicKey, $family);
+        $crate::typed::wrapper!(SigningKey, SecretKey, $family, $needed);
+        $crate::typed::wrapper!(VerifyingKey, PublicKey, $family, $needed);
     };
 }
 
 macro_rules! wrapper {
-    ($typed:ident, $key:ident, $family:ident) => {
+    ($typed:ident, $key:ident, $family:ident, $needed:literal) => {
         impl TryFrom<$key> for $typed {
             type Error = Error;
 
             fn try_from(key: $key) -> Result<Self, Error> {
                 match key.scheme() {
                     Scheme::$family(_) => Ok(Self(key)),
-                    other => Err(Error::WrongScheme(other)),
+                    found => Err(Error::WrongScheme { needed: $needed, found }),
                 }
             }
         }

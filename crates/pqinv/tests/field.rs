@@ -135,7 +135,8 @@ fn a_batch_is_whole_elements_or_none() {
 
 #[test]
 fn a_constant_field_agrees_with_a_run_time_one_on_any_scratch() {
-    fn check<const N: usize>(constant: ConstField<N>, modulus: &str) {
+    fn check<const N: usize>(constant: Result<ConstField<N>, Error>, modulus: &str) {
+        let constant = constant.unwrap();
         let field = fp(modulus);
         let used = field.element_limbs();
         let value = |n: u64| std::array::from_fn(|i| if i < used { n.wrapping_pow(9) } else { 0 });
@@ -162,6 +163,10 @@ fn a_constant_field_agrees_with_a_run_time_one_on_any_scratch() {
     check(const { ConstField::new([1009 * 1013, 0, 0]) }, "1009*1013");
     check(const { ConstField::new([!18, !0, !0, !0 >> 1]) }, "2^255-19");
     check(const { ConstField::new([!0, !0, !0, !0, !0, !0, !0, !0, 511, 0]) }, "2^521-1");
+    assert_eq!(ConstField::new([]).unwrap_err(), Error::ZeroModulus);
+    assert_eq!(ConstField::new([1, 0]).unwrap_err(), Error::UnitModulus);
+    assert_eq!(ConstField::new([60]).unwrap_err(), Error::EvenModulus);
+    assert_eq!(ConstField::new([3; 65]).unwrap_err(), Error::ModulusTooLarge);
 }
 
 #[cfg(feature = "ff")]

@@ -25,7 +25,7 @@ fn check_digests(digests: &[(&str, &str)], engine: Engine) {
 
 #[test]
 fn bike_matches_the_published_files_on_every_back_end() {
-    Engine::every().into_iter().for_each(|engine| check_digests(&BIKE, engine));
+    pqinv_cpu::Engine::every().into_iter().for_each(|engine| check_digests(&BIKE, engine.into()));
 }
 
 #[cfg(feature = "insecure")]
@@ -47,7 +47,9 @@ mod sike {
     #[test]
     #[ignore = "slow: run it in release"]
     fn matches_the_published_files_on_every_back_end() {
-        Engine::every().into_iter().for_each(|engine| check_digests(&DIGESTS, engine));
+        pqinv_cpu::Engine::every()
+            .into_iter()
+            .for_each(|engine| check_digests(&DIGESTS, engine.into()));
     }
 }
 

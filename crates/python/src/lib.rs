@@ -20,7 +20,7 @@ mod _pqinv {
     use crate::{
         call::Random,
         field::Field,
-        insecure::{Prover, challenge, check, decrypt, encrypt},
+        insecure::{Prover, Verifier, decrypt, encrypt},
         keys::{Hasher, PublicKey, SecretKey, decapsulate, encapsulate},
         ring::Ring,
         scheme::{header, scheme, scheme_names},

@@ -101,7 +101,8 @@ impl Ring {
             let missing = match method.is_auto() {
                 true => ring.invert_batch(&mut values),
                 false => method.plan(ring)?.invert_each(&mut values),
-            };
+            }
+            .map_err(value_error)?;
             match missing.first() {
                 Some(i) if !or_zero => Err(NotInvertibleError::new_err(start.unwrap_or(0) + i)),
                 _ => Ok(values.iter().zip(forms).map(|(a, form)| Answer::new(a, form)).collect()),
@@ -121,7 +122,7 @@ impl Ring {
         self.run(py, 1, move |ring| {
             let (a, form) = a.read(ring).map_err(value_error)?;
             let power = if times == 1 { ring.square(&a) } else { ring.square_times(&a, times) };
-            Ok(Answer::new(&power, form))
+            Ok(Answer::new(&power.map_err(value_error)?, form))
         })
     }
 
@@ -164,12 +165,12 @@ impl Ring {
         &self,
         py: Python<'_>,
         [a, b]: [Given; 2],
-        operation: fn(&ring::Ring, &Poly, &Poly) -> Poly,
+        operation: fn(&ring::Ring, &Poly, &Poly) -> Result<Poly, ring::Error>,
     ) -> PyResult<Answer> {
         self.run(py, 1, move |ring| {
             let (a, form) = a.read(ring).map_err(value_error)?;
             let (b, _) = b.read(ring).map_err(value_error)?;
-            Ok(Answer::new(&operation(ring, &a, &b), form))
+            Ok(Answer::new(&operation(ring, &a, &b).map_err(value_error)?, form))
         })
     }
 }

@@ -99,7 +99,7 @@ impl Tour<'_> {
             // The first call also makes the plan.
             ring.invert(&poly, algorithm)?;
             let (inverse, ns) = timed(|| ring.invert(&poly, algorithm));
-            if ring.mul(&poly, &inverse?) != ring.one() {
+            if ring.mul(&poly, &inverse?)? != ring.one() {
                 return Err(Error::no(format!("{} gave a wrong inverse", algorithm.name())));
             }
             self.step(algorithm.name(), ns, "the product with the polynomial is 1".into())?;

@@ -1,6 +1,6 @@
 //! A prime that is fixed when the program is compiled.
 
-use super::Error;
+use super::{Error, modulus};
 use pqinv_field::runtime::Constant;
 
 /// The integers modulo a prime of `N` 64-bit limbs, for targets with no `std` and no heap.
@@ -14,29 +14,25 @@ use pqinv_field::runtime::Constant;
 /// use pqinv::field::ConstField;
 ///
 /// // 2^127 − 1
-/// const FIELD: ConstField<2> = ConstField::new([u64::MAX, u64::MAX >> 1]);
+/// const FIELD: ConstField<2> = match ConstField::new([u64::MAX, u64::MAX >> 1]) {
+///     Ok(field) => field,
+///     Err(_) => panic!("this would stop the build"),
+/// };
 /// let (mut values, mut scratch) = ([[2, 0], [4, 0]], [[0; 2]; 2]);
 /// FIELD.invert(&mut values, &mut scratch)?;
 /// assert_eq!(values, [[0, 1 << 62], [0, 1 << 61]]);
 /// # Ok::<(), pqinv::field::Error>(())
 /// ```
-///
-/// A modulus that cannot be used stops the build:
-///
-/// ```compile_fail,E0080
-/// const EVEN: pqinv::field::ConstField<1> = pqinv::field::ConstField::new([60]);
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ConstField<const N: usize>(Constant<N>);
 
 impl<const N: usize> ConstField<N> {
-    /// The field of this modulus, lowest limb first.
-    ///
-    /// # Panics
-    ///
-    /// If the modulus is even, is 1, or has over 64 limbs. In a constant, that is a compile error.
-    pub const fn new(modulus: [u64; N]) -> Self {
-        Self(Constant::new(modulus))
+    /// The field of this modulus, lowest limb first. It must be odd and at least 3, in up to 64 limbs.
+    pub const fn new(modulus: [u64; N]) -> Result<Self, Error> {
+        match modulus::check(&modulus) {
+            Ok(()) => Ok(Self(Constant::new(modulus))),
+            Err(error) => Err(error),
+        }
     }
 
     /// Inverts every value. If one has no inverse, the error holds the first such index and the

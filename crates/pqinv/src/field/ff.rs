@@ -28,5 +28,5 @@ pub fn invert<F: Field>(engine: Engine, values: &mut [F]) -> Result<(), Error> {
 /// Inverts every value but the zeros, and returns, for each, whether it had an inverse. It runs in
 /// constant time if the field's own arithmetic does.
 pub fn invert_or_zero<F: Field>(engine: Engine, values: &mut [F]) -> Vec<bool> {
-    pqinv_field::ff::invert_or_zero(engine, values)
+    pqinv_field::ff::invert_or_zero(engine.0, values)
 }

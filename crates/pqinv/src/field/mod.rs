@@ -154,6 +154,6 @@ impl Field {
     fn job(&self) -> Job<'_> {
         let Self { quadratic, engine, .. } = *self;
         let (method, batching) = self.algorithm.plan();
-        Job { modulus: self.modulus.limbs(), quadratic, method, batching, engine }
+        Job { modulus: self.modulus.limbs(), quadratic, method, batching, engine: engine.0 }
     }
 }

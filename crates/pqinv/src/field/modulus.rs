@@ -25,13 +25,8 @@ pub struct Modulus(Vec<u64>);
 impl Modulus {
     /// The number with these 64-bit limbs, lowest first. Zero limbs at the top are dropped.
     pub fn from_limbs(limbs: &[u64]) -> Result<Self, Error> {
-        match &limbs[..limbs::bits_vartime(limbs).div_ceil(64)] {
-            [] => Err(Error::ZeroModulus),
-            [1] => Err(Error::UnitModulus),
-            limbs if limbs.len() > MAX_LIMBS => Err(Error::ModulusTooLarge),
-            [low, ..] if low % 2 == 0 => Err(Error::EvenModulus),
-            limbs => Ok(Self(limbs.to_vec())),
-        }
+        let limbs = &limbs[..limbs::bits_vartime(limbs).div_ceil(64)];
+        check(limbs).map(|()| Self(limbs.to_vec()))
     }
 
     /// The number with these bytes, lowest first.
@@ -71,6 +66,17 @@ impl Modulus {
         let value = &mut batch[start..];
         runtime::reduce(value, &Zeroizing::new(to_limbs(magnitude)), 8 * magnitude.len(), &self.0);
         runtime::negate_if(negative, value, &self.0);
+    }
+}
+
+/// Whether these limbs can be a modulus.
+pub(super) const fn check(limbs: &[u64]) -> Result<(), Error> {
+    match limbs::bits_vartime(limbs) {
+        0 => Err(Error::ZeroModulus),
+        1 => Err(Error::UnitModulus),
+        _ if limbs.len() > MAX_LIMBS => Err(Error::ModulusTooLarge),
+        _ if limbs[0].is_multiple_of(2) => Err(Error::EvenModulus),
+        _ => Ok(()),
     }
 }
 

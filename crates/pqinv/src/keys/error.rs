@@ -1,11 +1,11 @@
 //! Why a key, a signature or a file is refused.
 
-use super::{KeyId, Kind, Purpose, Scheme};
+use super::{IsogenyError, KeyId, Kind, Purpose, Scheme};
 use crate::text::TextError;
 use alloc::string::String;
 
 /// Why a key, a signature or a file is refused.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No scheme of this build has this name.
@@ -53,9 +53,14 @@ pub enum Error {
         /// What was asked.
         asked: Purpose,
     },
-    /// A type that serves one scheme was given a key of this other one.
-    #[error("a key of {0} does not belong here")]
-    WrongScheme(Scheme),
+    /// A type or a protocol that serves one scheme was given a key of another.
+    #[error("this needs {needed}, not a key of {found}")]
+    WrongScheme {
+        /// The key that it takes, in words.
+        needed: &'static str,
+        /// The scheme of the key that was given.
+        found: Scheme,
+    },
     /// The scheme lacks the option named.
     #[error("{0} has no {1}")]
     NoSuchOption(Scheme, &'static str),
@@ -101,13 +106,13 @@ pub enum Error {
     },
     /// The signature is not this key's signature of this message.
     #[error(transparent)]
-    Invalid(pqinv_schemes::Error),
+    Invalid(IsogenyError),
     /// The signature's header can be read, but the text around the rest has this fault.
     #[error("the signature is damaged: {0}")]
     DamagedSignature(&'static str),
     /// An isogeny scheme refuses a key or a ciphertext.
     #[error(transparent)]
-    Isogeny(#[from] pqinv_schemes::Error),
+    Isogeny(#[from] IsogenyError),
     /// BIKE refuses a key or a ciphertext.
     #[error(transparent)]
     Bike(#[from] crate::bike::Error),

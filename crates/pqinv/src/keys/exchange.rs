@@ -3,7 +3,7 @@
 use super::{Error, PublicKey, Purpose, Scheme, SecretKey, public::Public, secret::Secret};
 use alloc::vec::Vec;
 #[cfg(feature = "insecure")]
-use pqinv_schemes::{Context, sike};
+use pqinv_schemes::sike;
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
 
@@ -45,7 +45,7 @@ impl PublicKey {
         if let Some(batch @ [_, ..]) =
             keys.iter().map(|key| key.sike()).collect::<Option<Vec<_>>>().as_deref()
         {
-            return Ok(sike::encapsulate(Context::new(keys[0].engine), batch, rng));
+            return Ok(sike::encapsulate(keys[0].engine.context(), batch, rng));
         }
         let one = |key: &&Self| match &key.inner {
             Public::Bike(key) => {
@@ -82,10 +82,10 @@ impl SecretKey {
         if let Some(batch) =
             items.iter().map(|&(key, bytes)| Some((key.sike()?, bytes))).collect::<Option<Vec<_>>>()
         {
-            let secrets = sike::decapsulate(Context::new(engine), &batch);
+            let secrets = sike::decapsulate(engine.context(), &batch);
             return Ok(secrets.into_iter().map(|secret| Ok(secret?)).collect());
         }
-        Ok(engine.map(items, |(key, ciphertext)| match &key.inner {
+        Ok(engine.0.map(items, |(key, ciphertext)| match &key.inner {
             Secret::Bike(key) => Ok(key.decapsulate(ciphertext)?.to_vec().into()),
             _ => Err(key.scheme().unfit(Purpose::Kem)),
         }))
@@ -101,7 +101,7 @@ impl SecretKey {
                 Err(Error::MixedSchemes(self.scheme(), theirs.scheme()))
             }
             (Secret::Sidh(key), Public::Sidh(theirs)) => {
-                Ok(key.agree(Context::new(self.public_key().engine), theirs)?)
+                Ok(key.agree(self.public_key().engine.context(), theirs)?)
             }
             (Secret::Sidh(_), _) => Err(theirs.scheme().unfit(Purpose::Agreement)),
             _ => Err(self.scheme().unfit(Purpose::Agreement)),

@@ -22,6 +22,7 @@ mod exchange;
 mod header;
 mod passphrase;
 mod pem;
+mod prime;
 mod public;
 mod scheme;
 mod secret;
@@ -32,11 +33,15 @@ pub use exchange::SharedSecret;
 pub use header::{Header, KeyId, Kind, MAX_FILE};
 #[cfg(feature = "insecure")]
 pub use pqinv_schemes::sidh::Side;
-pub use pqinv_schemes::{Batching, Digest, Hasher, Prime};
+pub use pqinv_schemes::{Batching, Digest, Error as IsogenyError, Fault, Hasher};
+pub use prime::Prime;
 pub use public::PublicKey;
 pub use scheme::{Purpose, Scheme, Sizes};
 pub use secret::SecretKey;
 pub use signing::{SignOptions, Signature, Transform};
+
+#[cfg(feature = "insecure")]
+pub(crate) use {public::Public, secret::Secret};
 
 use shake::digest::{ExtendableOutput, Update};
 

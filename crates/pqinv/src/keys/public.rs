@@ -5,7 +5,7 @@ use super::{Error, Header, KeyId, Kind, Scheme, pem};
 use crate::{Engine, bike, bike::Bike};
 use alloc::string::String;
 use core::fmt;
-use pqinv_schemes::{Context, isosig};
+use pqinv_schemes::isosig;
 #[cfg(feature = "insecure")]
 use pqinv_schemes::{sidh, sike, yoo};
 
@@ -13,13 +13,13 @@ use pqinv_schemes::{sidh, sike, yoo};
 #[derive(Clone)]
 pub struct PublicKey {
     scheme: Scheme,
-    pub(super) engine: Engine,
-    pub(super) inner: Public,
+    pub(crate) engine: Engine,
+    pub(crate) inner: Public,
 }
 
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "keys are few, and most are of the large kinds")]
-pub(super) enum Public {
+pub(crate) enum Public {
     Isosig(isosig::PublicKey),
     #[cfg(feature = "insecure")]
     Yoo(yoo::PublicKey),
@@ -37,14 +37,16 @@ impl PublicKey {
 
     /// Validates the bytes that the scheme's specification defines, in either form if it has two.
     pub fn from_raw(scheme: Scheme, raw: &[u8], engine: Engine) -> Result<Self, Error> {
-        let cx = Context::new(engine);
+        let cx = engine.context();
         let inner = match scheme {
-            Scheme::Isosig(prime) => Public::Isosig(isosig::PublicKey::from_bytes(cx, prime, raw)?),
+            Scheme::Isosig(prime) => {
+                Public::Isosig(isosig::PublicKey::from_bytes(cx, prime.into(), raw)?)
+            }
             #[cfg(feature = "insecure")]
-            Scheme::Yoo(prime) => Public::Yoo(yoo::PublicKey::from_bytes(cx, prime, raw)?),
+            Scheme::Yoo(prime) => Public::Yoo(yoo::PublicKey::from_bytes(cx, prime.into(), raw)?),
             #[cfg(feature = "insecure")]
             Scheme::Sidh(prime, side) => {
-                Public::Sidh(sidh::PublicKey::from_bytes(cx, prime, side, raw)?)
+                Public::Sidh(sidh::PublicKey::from_bytes(cx, prime.into(), side, raw)?)
             }
             #[cfg(feature = "insecure")]
             Scheme::Sike(prime) | Scheme::SikeCompressed(prime) => {

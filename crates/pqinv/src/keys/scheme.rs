@@ -26,7 +26,7 @@ pub(super) const NAMES: &str =
 /// assert_eq!((scheme.purpose(), scheme.sizes().public_key), (Purpose::Kem, 1541));
 /// # Ok::<(), pqinv::keys::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scheme {
     /// The isogeny signature that the attacks of 2022 do not touch.
@@ -48,7 +48,7 @@ pub enum Scheme {
 }
 
 /// What a scheme's keys do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Purpose {
     /// Sign and verify.
@@ -125,19 +125,19 @@ impl Scheme {
         let keys = |public_key, secret_key| Sizes { public_key, secret_key, ..Sizes::default() };
         match self {
             Self::Isosig(prime) => Sizes {
-                signature: Some(isosig::mean_signature_len(prime)),
-                ..keys(isosig::public_key_len(prime), isosig::secret_key_len(prime))
+                signature: Some(isosig::mean_signature_len(prime.into())),
+                ..keys(isosig::public_key_len(prime.into()), isosig::secret_key_len(prime.into()))
             },
             #[cfg(feature = "insecure")]
             Self::Yoo(prime) => Sizes {
-                signature: Some(yoo::mean_signature_len(prime, yoo::Options::default())),
-                compressed_public_key: Some(yoo::compressed_public_key_len(prime)),
-                ..keys(yoo::public_key_len(prime), yoo::secret_key_len(prime))
+                signature: Some(yoo::mean_signature_len(prime.into(), yoo::Options::default())),
+                compressed_public_key: Some(yoo::compressed_public_key_len(prime.into())),
+                ..keys(yoo::public_key_len(prime.into()), yoo::secret_key_len(prime.into()))
             },
             #[cfg(feature = "insecure")]
             Self::Sidh(prime, side) => Sizes {
-                compressed_public_key: Some(sidh::compressed_public_key_len(prime, side)),
-                ..keys(sidh::public_key_len(prime), sidh::secret_key_len(prime, side))
+                compressed_public_key: Some(sidh::compressed_public_key_len(prime.into(), side)),
+                ..keys(sidh::public_key_len(prime.into()), sidh::secret_key_len(prime.into(), side))
             },
             #[cfg(feature = "insecure")]
             Self::Sike(prime) | Self::SikeCompressed(prime) => {
@@ -175,7 +175,10 @@ impl Scheme {
 
     #[cfg(feature = "insecure")]
     pub(super) fn sike(self, prime: Prime) -> sike::Parameters {
-        sike::Parameters { prime, compressed: matches!(self, Self::SikeCompressed(_)) }
+        sike::Parameters {
+            prime: prime.into(),
+            compressed: matches!(self, Self::SikeCompressed(_)),
+        }
     }
 
     /// The byte that stands for it in files: the family, and then the prime or the level.
@@ -194,7 +197,7 @@ impl Scheme {
             Self::SikeCompressed(prime) => (0x60, prime),
             Self::Bike(level) => return 0x70 + place(Level::ALL, level),
         };
-        family + place(&Prime::ALL, prime)
+        family + place(Prime::ALL, prime)
     }
 
     pub(super) fn from_code(code: u8) -> Option<Self> {
@@ -220,15 +223,15 @@ impl Default for Scheme {
 impl fmt::Display for Scheme {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Isosig(prime) => write!(f, "isosig-{}", prime.name()),
+            Self::Isosig(prime) => write!(f, "isosig-{prime}"),
             #[cfg(feature = "insecure")]
-            Self::Yoo(prime) => write!(f, "yoo-{}", prime.name()),
+            Self::Yoo(prime) => write!(f, "yoo-{prime}"),
             #[cfg(feature = "insecure")]
-            Self::Sidh(prime, _) => write!(f, "sidh-{}", prime.name()),
+            Self::Sidh(prime, _) => write!(f, "sidh-{prime}"),
             #[cfg(feature = "insecure")]
-            Self::Sike(prime) => write!(f, "sike-{}", prime.name()),
+            Self::Sike(prime) => write!(f, "sike-{prime}"),
             #[cfg(feature = "insecure")]
-            Self::SikeCompressed(prime) => write!(f, "sike-{}-compressed", prime.name()),
+            Self::SikeCompressed(prime) => write!(f, "sike-{prime}-compressed"),
             Self::Bike(level) => f.write_str(level.name()),
         }
     }

@@ -6,7 +6,7 @@ use super::{Error, Header, Kind, PublicKey, Scheme, passphrase, pem};
 use crate::{Engine, bike, bike::Bike};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
-use pqinv_schemes::{Context, isosig};
+use pqinv_schemes::isosig;
 #[cfg(feature = "insecure")]
 use pqinv_schemes::{sidh, sike, yoo};
 use rand_core::CryptoRng;
@@ -15,11 +15,11 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 /// A secret key, with its public key. It is wiped when dropped.
 pub struct SecretKey {
     public: PublicKey,
-    pub(super) inner: Secret,
+    pub(crate) inner: Secret,
 }
 
 #[allow(clippy::large_enum_variant, reason = "keys are few, and most are of the large kinds")]
-pub(super) enum Secret {
+pub(crate) enum Secret {
     Isosig(isosig::SecretKey),
     #[cfg(feature = "insecure")]
     Yoo(yoo::SecretKey),
@@ -47,14 +47,16 @@ impl SecretKey {
 
     /// Makes a key.
     pub fn generate(scheme: Scheme, engine: Engine, rng: &mut (impl CryptoRng + ?Sized)) -> Self {
-        let cx = Context::new(engine);
+        let cx = engine.context();
         let inner = match scheme {
-            Scheme::Isosig(prime) => Secret::Isosig(isosig::SecretKey::generate(cx, prime, rng)),
+            Scheme::Isosig(prime) => {
+                Secret::Isosig(isosig::SecretKey::generate(cx, prime.into(), rng))
+            }
             #[cfg(feature = "insecure")]
-            Scheme::Yoo(prime) => Secret::Yoo(yoo::SecretKey::generate(cx, prime, rng)),
+            Scheme::Yoo(prime) => Secret::Yoo(yoo::SecretKey::generate(cx, prime.into(), rng)),
             #[cfg(feature = "insecure")]
             Scheme::Sidh(prime, side) => {
-                Secret::Sidh(sidh::SecretKey::generate(cx, prime, side, rng))
+                Secret::Sidh(sidh::SecretKey::generate(cx, prime.into(), side, rng))
             }
             #[cfg(feature = "insecure")]
             Scheme::Sike(prime) | Scheme::SikeCompressed(prime) => {
@@ -76,7 +78,7 @@ impl SecretKey {
         match scheme {
             #[cfg(feature = "insecure")]
             Scheme::Sike(prime) | Scheme::SikeCompressed(prime) => {
-                let cx = Context::new(engine);
+                let cx = engine.context();
                 let keys = sike::SecretKey::generate_many(cx, scheme.sike(prime), count, rng);
                 keys.into_iter().map(Secret::Sike).map(new).collect()
             }
@@ -90,14 +92,16 @@ impl SecretKey {
 
     /// Validates the bytes that the scheme's specification defines.
     pub fn from_raw(scheme: Scheme, raw: &[u8], engine: Engine) -> Result<Self, Error> {
-        let cx = Context::new(engine);
+        let cx = engine.context();
         let inner = match scheme {
-            Scheme::Isosig(prime) => Secret::Isosig(isosig::SecretKey::from_bytes(cx, prime, raw)?),
+            Scheme::Isosig(prime) => {
+                Secret::Isosig(isosig::SecretKey::from_bytes(cx, prime.into(), raw)?)
+            }
             #[cfg(feature = "insecure")]
-            Scheme::Yoo(prime) => Secret::Yoo(yoo::SecretKey::from_bytes(cx, prime, raw)?),
+            Scheme::Yoo(prime) => Secret::Yoo(yoo::SecretKey::from_bytes(cx, prime.into(), raw)?),
             #[cfg(feature = "insecure")]
             Scheme::Sidh(prime, side) => {
-                Secret::Sidh(sidh::SecretKey::from_bytes(cx, prime, side, raw)?)
+                Secret::Sidh(sidh::SecretKey::from_bytes(cx, prime.into(), side, raw)?)
             }
             #[cfg(feature = "insecure")]
             Scheme::Sike(prime) | Scheme::SikeCompressed(prime) => {

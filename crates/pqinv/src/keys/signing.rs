@@ -5,7 +5,6 @@ use super::{Batching, Digest, Error, Header, Kind, PublicKey, Purpose, SecretKey
 use super::{public::Public, secret::Secret};
 use alloc::{string::String, vec::Vec};
 use core::{fmt, slice};
-use pqinv_schemes::Context;
 #[cfg(feature = "insecure")]
 use pqinv_schemes::yoo;
 use rand_core::CryptoRng;
@@ -128,7 +127,7 @@ impl SecretKey {
         rng: &mut (impl CryptoRng + ?Sized),
     ) -> Result<Vec<Signature>, Error> {
         let (scheme, public) = (self.scheme(), self.public_key());
-        let mut cx = Context::new(public.engine);
+        let mut cx = public.engine.context();
         cx.batching = options.batching;
         let mut header = Header::new(Kind::Signature, scheme, public.id());
         let bodies = match &self.inner {
@@ -161,7 +160,7 @@ impl PublicKey {
 
     /// Checks each signature, and gives a verdict on each. They share lanes and inversions.
     pub fn verify_many(&self, items: &[(&Digest, &Signature)]) -> Vec<Result<(), Error>> {
-        let (cx, given) = (Context::new(self.engine), (self.scheme(), self.id()));
+        let (cx, given) = (self.engine.context(), (self.scheme(), self.id()));
         let signer = |signature: &Signature| (signature.header.scheme, signature.header.key_id);
         let ours = items.iter().filter(|(_, signature)| signer(signature) == given);
         let verdicts = match &self.inner {

@@ -12,7 +12,6 @@ True
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 from operator import index
 
@@ -43,7 +42,7 @@ class PublicKey(_AnyScheme, _keys.PublicKey):
     def encrypt(self, message: Bytes, *, seed: Bytes | None = None) -> bytes:
         """Encrypt to an SIDH key of side b, by De Feo, Jao and Plût's unauthenticated scheme."""
         random = generator(seed, "encrypt")
-        return _pqinv.encrypt(self._native, as_bytes(message), self._engine, random)
+        return _pqinv.encrypt(self._native, as_bytes(message), random)
 
 
 class SecretKey(_AnyScheme, _keys.SecretKey):
@@ -60,7 +59,7 @@ class SecretKey(_AnyScheme, _keys.SecretKey):
 
     def decrypt(self, ciphertext: Bytes) -> bytes:
         """Undo `PublicKey.encrypt`. A change to the masked message goes unnoticed."""
-        return _pqinv.decrypt(self._native, as_bytes(ciphertext), self._engine)
+        return _pqinv.decrypt(self._native, as_bytes(ciphertext))
 
 
 class Prover:
@@ -79,7 +78,7 @@ class Prover:
 
     def __init__(self, key: SecretKey, rounds: int) -> None:
         self._native, self.commitment = _pqinv.Prover.commit(
-            _keys.native_secret(key), index(rounds), key._engine, generator()
+            _keys.native_secret(key), index(rounds), generator()
         )
 
     def respond(self, challenge: Bytes) -> bytes:
@@ -94,10 +93,10 @@ class Verifier:
     """The second message: one byte for each round, 0 or 1."""
 
     def __init__(self, key: PublicKey, rounds: int, commitment: Bytes) -> None:
-        self._session = _keys.native_public(key), index(rounds), as_bytes(commitment), key._engine
-        self._seed = os.urandom(32)
-        self.challenge = _pqinv.challenge(self._session, generator(self._seed))
+        self._native, self.challenge = _pqinv.Verifier.challenge(
+            _keys.native_public(key), index(rounds), as_bytes(commitment), generator()
+        )
 
     def check(self, response: Bytes) -> None:
         """Raise `VerificationError` unless the response opens every round's commitment."""
-        _pqinv.check(self._session, generator(self._seed), as_bytes(response))
+        self._native.check(as_bytes(response))

@@ -70,18 +70,18 @@ impl fmt::Debug for Prover {
     }
 }
 
-/// A verifier who has sent a challenge, and can check one response.
+/// A verifier who has sent a challenge.
 #[derive(Debug)]
-pub struct Verifier<'a> {
-    key: &'a PublicKey,
+pub struct Verifier {
+    key: PublicKey,
     commitment: Vec<u8>,
     challenge: Vec<u8>,
 }
 
-impl<'a> Verifier<'a> {
+impl Verifier {
     /// The verifier and the second message, for a commitment to exactly `rounds` rounds.
     pub fn challenge(
-        key: &'a PublicKey,
+        key: &PublicKey,
         rounds: NonZeroU16,
         commitment: &[u8],
         rng: &mut (impl CryptoRng + ?Sized),
@@ -89,11 +89,12 @@ impl<'a> Verifier<'a> {
         let rounds = usize::from(rounds.get());
         check_len("commitment", commitment, rounds * 2 * key.prime().element_len())?;
         let challenge: Vec<_> = random(rounds, rng).iter().map(|byte| byte & 1).collect();
+        let key = key.clone();
         Ok((Self { key, commitment: commitment.into(), challenge: challenge.clone() }, challenge))
     }
 
     /// Accepts if every round's response opens its commitment.
-    pub fn check_vartime(self, cx: Context<'_>, response: &[u8]) -> Result<(), Error> {
+    pub fn check_vartime(&self, cx: Context<'_>, response: &[u8]) -> Result<(), Error> {
         let prime = self.key.prime();
         let torsion = prime.torsion(Degree::Two);
         let mut reader = Reader::new("response", prime, response);

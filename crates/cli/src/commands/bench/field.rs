@@ -48,7 +48,7 @@ struct Prime {
 
 impl Prime {
     fn plan(&self, quadratic: bool, method: Method, batching: Batching) -> runtime::Job<'_> {
-        let (modulus, engine) = (self.modulus.limbs(), self.engine);
+        let (modulus, engine) = (self.modulus.limbs(), self.engine.into());
         runtime::Job { modulus, quadratic, method, batching, engine }
     }
 
@@ -209,6 +209,7 @@ fn long_batches(bench: &mut Bench) -> Result<()> {
     let (modulus, method, batching) = (modulus.limbs(), Method::Divsteps, Batching::Batched);
     let jobs = engines.into_iter().map(|engine| {
         let case = format!("255-bit batched, {}, threads={}", engine.backend(), engine.threads());
+        let engine = engine.into();
         let plan = runtime::Job { modulus, quadratic: false, method, batching, engine };
         inverting(case, plan, COUNT).per(COUNT)
     });

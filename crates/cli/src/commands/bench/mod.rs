@@ -71,7 +71,7 @@ impl Suite {
 }
 
 fn prime(name: &str) -> std::result::Result<Prime, &'static str> {
-    let found = Prime::ALL.into_iter().find(|prime| prime.name().eq_ignore_ascii_case(name));
+    let found = Prime::ALL.iter().copied().find(|prime| prime.name().eq_ignore_ascii_case(name));
     found.ok_or("the primes are p434, p503, p610 and p751")
 }
 

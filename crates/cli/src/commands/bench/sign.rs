@@ -103,7 +103,7 @@ fn options(scheme: Scheme) -> Vec<(&'static str, SignOptions)> {
 /// I + 2S + 2M, and in a partial batch 2S + 5M. A square is priced as a product.
 fn costs<P: fixed::Prime>(bench: &mut Bench) -> Vec<Option<f64>> {
     bench.section(format!("What the prediction stands on, at {}", P::NAME));
-    let kernel = Single::<P>::new(bench.engine);
+    let kernel = Single::<P>::new(bench.engine.into());
     // A few squarings give an element of full size.
     let small = Fp2::new(&Fp::from_u64(kernel, 2), &Fp::one(kernel));
     let element = (0..16).fold(small, |x, _| x.square());
@@ -127,17 +127,17 @@ fn costs<P: fixed::Prime>(bench: &mut Bench) -> Vec<Option<f64>> {
 /// The thesis's comparison.
 fn batching(bench: &mut Bench, prime: Prime, savings: Vec<Option<f64>>) -> Result<()> {
     bench.section("Batching in the Yoo signature");
-    let (engine, options) = (bench.engine, yoo::Options::default());
+    let (engine, options) = (bench.engine.into(), yoo::Options::default());
     let (plain, messages) = (Context::new(engine), [Digest::of(b"a message")]);
     // One seed for all, so that both sides of a comparison do the very same walks.
     let rng = || Random::from_seed(&[0; 32], "bench");
-    let key = yoo::SecretKey::generate(plain, prime, &mut rng());
+    let key = yoo::SecretKey::generate(plain, prime.into(), &mut rng());
     let signature = key.sign(plain, options, &messages, &mut rng()).remove(0);
     let item = [(options, &messages[0], &signature[..])];
     key.public_key().verify_vartime(plain, &item).remove(0)?;
 
     let operations: [&dyn Fn(Context); 3] = [
-        &|cx| drop(yoo::SecretKey::generate(cx, prime, &mut rng())),
+        &|cx| drop(yoo::SecretKey::generate(cx, prime.into(), &mut rng())),
         &|cx| drop(key.sign(cx, options, &messages, &mut rng())),
         &|cx| drop(key.public_key().verify_vartime(cx, &item)),
     ];

@@ -64,9 +64,9 @@ impl Inverter for Batch<'_> {
 
     fn invert(&mut self) -> Result<Vec<usize>> {
         let Some(algorithm) = self.args.algorithm else {
-            return Ok(self.ring.invert_batch(&mut self.values));
+            return Ok(self.ring.invert_batch(&mut self.values)?);
         };
-        Ok(self.ring.plan(algorithm)?.invert_each(&mut self.values))
+        Ok(self.ring.plan(algorithm)?.invert_each(&mut self.values)?)
     }
 
     fn write(&self, index: usize, out: &mut String) {

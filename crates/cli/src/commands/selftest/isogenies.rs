@@ -43,7 +43,7 @@ fn fresh(scheme: Scheme, options: SignOptions, engine: Engine, rng: &mut Random)
 }
 
 pub fn sidh(engine: Engine, rng: &mut Random) -> Result<()> {
-    Prime::ALL.into_iter().try_for_each(|prime| {
+    Prime::ALL.iter().try_for_each(|&prime| {
         let [a, b] =
             [Side::A, Side::B].map(|s| SecretKey::generate(Scheme::Sidh(prime, s), engine, rng));
         let agreed = a.agree(b.public_key())? == b.agree(&a.public_key().compressed()?)?;
@@ -60,7 +60,7 @@ const SIKE_SECRETS: [&str; 4] = [
 ];
 
 pub fn sike(engine: Engine, rng: &mut Random) -> Result<()> {
-    for (prime, secret) in Prime::ALL.into_iter().zip(SIKE_SECRETS) {
+    for (&prime, secret) in Prime::ALL.iter().zip(SIKE_SECRETS) {
         super::bike::first_answer(Scheme::Sike(prime), secret, engine)?;
         for scheme in [Scheme::Sike(prime), Scheme::SikeCompressed(prime)] {
             let key = SecretKey::generate(scheme, engine, rng);

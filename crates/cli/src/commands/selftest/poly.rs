@@ -31,7 +31,7 @@ pub fn check(engine: Engine, rng: &mut Random) -> Result<()> {
         exponents.extend(exponents.len().is_multiple_of(2).then_some(0));
         let a = ring.from_exponents_vartime(exponents);
         let inverse =
-            ring.invert(&a, Algorithm::Byi).ok().filter(|b| portable.mul(&a, b) == ring.one());
+            ring.invert(&a, Algorithm::Byi).ok().filter(|b| portable.mul(&a, b) == Ok(ring.one()));
         let wrong = || Error::no(format!("at r = {r}, a polynomial times its inverse is not 1"));
         all_give(&ring, &a, Some(&inverse.ok_or_else(wrong)?))?;
     }
@@ -46,7 +46,7 @@ fn all_give(ring: &Ring, a: &Poly, inverse: Option<&Poly>) -> Result<()> {
         }
     }
     let mut batch = [a.clone(), ring.one(), a.clone()];
-    let failures = ring.invert_batch(&mut batch);
+    let failures = ring.invert_batch(&mut batch)?;
     let right = inverse.cloned().unwrap_or(ring.zero());
     if batch != [right.clone(), ring.one(), right] || failures.is_empty() != inverse.is_some() {
         return wrong("the batch");

@@ -1,0 +1,123 @@
+//! The ring, with its sums and products.
+
+use super::{Error, Poly, Scratch};
+use crate::Engine;
+use core::fmt;
+
+/// F2\[x\]/(x^r − 1), for an r given at run time. Its operations take constant time, and refuse a
+/// polynomial of another r with [`Error::OtherRing`].
+///
+/// The first inversion by each algorithm builds tables, in milliseconds at BIKE's sizes. So keep the
+/// ring: it can be shared between threads, and its clones share the tables.
+///
+/// ```
+/// use pqinv::{Engine, ring::Ring};
+///
+/// let ring = Ring::new(12323, Engine::new())?;
+/// let mut batch = [ring.from_exponents_vartime([0, 5, 900]), ring.zero(), ring.one()];
+/// assert_eq!(ring.invert_batch(&mut batch)?, [1]); // only 0 has no inverse
+/// assert_eq!(batch[2], ring.one());
+/// # Ok::<(), pqinv::ring::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Ring(pub(super) pqinv_gf2x::Ring);
+
+impl Ring {
+    /// The largest r.
+    pub const MAX_R: usize = pqinv_gf2x::Ring::MAX_R;
+
+    /// The ring for an r from 2 to [`Self::MAX_R`].
+    pub fn new(r: usize, engine: Engine) -> Result<Self, Error> {
+        pqinv_gf2x::Ring::new(r, engine.0).map(Self)
+    }
+
+    /// The same ring on another engine. The two share their tables and their polynomials.
+    #[must_use]
+    pub fn with_engine(&self, engine: Engine) -> Self {
+        Self(self.0.with_engine(engine.0))
+    }
+
+    /// The degree of the modulus.
+    pub fn r(&self) -> usize {
+        self.0.r()
+    }
+
+    /// Where its work runs.
+    pub fn engine(&self) -> Engine {
+        Engine(self.0.engine())
+    }
+
+    /// The length of a polynomial in bytes, ⌈r/8⌉.
+    pub fn byte_len(&self) -> usize {
+        self.0.byte_len()
+    }
+
+    /// The polynomial 0.
+    pub fn zero(&self) -> Poly {
+        Poly(self.0.zero())
+    }
+
+    /// The polynomial 1.
+    pub fn one(&self) -> Poly {
+        Poly(self.0.one())
+    }
+
+    /// The sum of x^e over public exponents e, which are taken modulo r. Repeated terms cancel.
+    pub fn from_exponents_vartime(&self, exponents: impl IntoIterator<Item = usize>) -> Poly {
+        Poly(self.0.from_exponents_vartime(exponents))
+    }
+
+    /// The inverse of [`Poly::to_bytes`]. It refuses another length, and set bits past x^(r − 1).
+    pub fn from_bytes(&self, bytes: &[u8]) -> Result<Poly, Error> {
+        self.0.from_bytes(bytes).map(Poly)
+    }
+
+    /// a + b.
+    pub fn add(&self, a: &Poly, b: &Poly) -> Result<Poly, Error> {
+        self.check([a, b]).map(|()| Poly(self.0.add(&a.0, &b.0)))
+    }
+
+    /// Adds `term` to `sum` in place.
+    pub fn add_assign(&self, sum: &mut Poly, term: &Poly) -> Result<(), Error> {
+        self.check([&*sum, term]).map(|()| sum.0 ^= &term.0)
+    }
+
+    /// a · b.
+    pub fn mul(&self, a: &Poly, b: &Poly) -> Result<Poly, Error> {
+        self.check([a, b]).map(|()| Poly(self.0.mul(&a.0, &b.0)))
+    }
+
+    /// Like [`Self::mul`], with no allocation once the scratch space has grown.
+    pub fn mul_into(
+        &self,
+        product: &mut Poly,
+        a: &Poly,
+        b: &Poly,
+        scratch: &mut Scratch,
+    ) -> Result<(), Error> {
+        self.check([&*product, a, b]).map(|()| self.0.mul_into(&mut product.0, &a.0, &b.0, scratch))
+    }
+
+    /// a².
+    pub fn square(&self, a: &Poly) -> Result<Poly, Error> {
+        self.check([a]).map(|()| Poly(self.0.square(&a.0)))
+    }
+
+    /// a^(2^k), at the same cost for every k, which is public.
+    pub fn square_times(&self, a: &Poly, k: u64) -> Result<Poly, Error> {
+        self.check([a]).map(|()| Poly(self.0.square_times(&a.0, k)))
+    }
+
+    /// Fails unless all of these are of this ring. The inner ring takes that for granted.
+    pub(super) fn check<'a>(&self, all: impl IntoIterator<Item = &'a Poly>) -> Result<(), Error> {
+        let expected = self.r();
+        let other = all.into_iter().map(Poly::r).find(|&r| r != expected);
+        other.map_or(Ok(()), |found| Err(Error::OtherRing { expected, found }))
+    }
+}
+
+impl fmt::Debug for Ring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
