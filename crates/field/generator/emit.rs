@@ -6,7 +6,7 @@
 use super::fma::MAGIC;
 use super::instruction::{Instruction, Op, Place, Space};
 use super::kernel::{Bounds, Entry, Kernel, Routine};
-use super::montgomery::Unit;
+use super::unit::{Shape, Unit};
 
 const PAGE: usize = 4096;
 
@@ -48,7 +48,6 @@ fn assembly<U: Unit>(&Instruction(op, d, a, b): &Instruction) -> String {
         Op::Store => return format!("vmovaps {b},{d}"),
         Op::Zero => return format!("vpxor{suffix} xmm{number},xmm{number},xmm{number}"),
         Op::And => &format!("vpand{suffix}"),
-        Op::Or => &format!("vpor{suffix}"),
         Op::Add => "vpaddq",
         Op::Sub => "vpsubq",
         Op::ShiftLeft => "vpsllq",
@@ -58,6 +57,7 @@ fn assembly<U: Unit>(&Instruction(op, d, a, b): &Instruction) -> String {
         Op::MulHigh => "vpmadd52huq",
         Op::FloatAdd => "vaddpd",
         Op::FloatSub => "vsubpd",
+        Op::FloatMul => "vmulpd",
         Op::Fma132 => "vfmadd132pd",
         Op::Fma213 => "vfmadd213pd",
         Op::Fma231 => "vfmadd231pd",
@@ -80,7 +80,7 @@ fn rounding_guard<U: Unit>(probes: [Place; 3]) -> [String; 2] {
 }
 
 /// How many vectors of scratch and of spill space an entry point needs.
-fn frame(kernel: &Kernel, entry: &Entry) -> [usize; 2] {
+fn frame<U>(kernel: &Kernel<U>, entry: &Entry) -> [usize; 2] {
     let mut sizes = [0; 2];
     for (name, [out, ..]) in &entry.calls {
         let routine = kernel.routines.iter().find(|routine| routine.name == *name).unwrap();
@@ -95,7 +95,7 @@ fn frame(kernel: &Kernel, entry: &Entry) -> [usize; 2] {
     sizes
 }
 
-fn entry_point<U: Unit>(kernel: &Kernel, entry: &Entry, guard: &[String; 2]) -> String {
+fn entry_point<U: Unit>(kernel: &Kernel<U>, entry: &Entry, guard: &[String; 2]) -> String {
     let [scratch, spill] = frame(kernel, entry).map(|vectors| vectors * 8 * U::LANES);
     let mut lines = vec![guard[0].clone(), "push rbp\nmov rbp,rsp\nand rsp,-64".into()];
     // Each page is touched in turn, so that the stack's guard page is not skipped.
@@ -132,7 +132,7 @@ fn routine<U: Unit>(Routine { name, code }: &Routine) -> String {
         + &format!("static STEP_{}: &[u8] = b\"{}\";\n", name.to_uppercase(), bytes.escape_ascii())
 }
 
-fn operation(kernel: &Kernel, entry: &Entry) -> String {
+fn operation<U>(kernel: &Kernel<U>, entry: &Entry) -> String {
     let call = |(name, places): &(String, [Place; 3])| {
         let places = places.map(|Place(space, index)| format!("Place(Space::{space:?}, {index})"));
         format!("(&STEP_{}, [{}])", name.to_uppercase(), places.join(", "))
@@ -150,39 +150,39 @@ fn operation(kernel: &Kernel, entry: &Entry) -> String {
 }
 
 /// The module for one prime and one unit.
-pub fn source<U: Unit>(prime: &str, mut kernel: Kernel) -> String {
+pub fn source<U: Unit>(prime: &str, mut kernel: Kernel<U>) -> String {
     let mut guard = Default::default();
-    if U::SIGNED {
-        guard =
-            rounding_guard::<U>([MAGIC, 0.25, 0.75].map(|x| kernel.graph.table(&[x.to_bits()])));
+    if U::FLOATING {
+        guard = rounding_guard::<U>(
+            [MAGIC as f64, 0.25, 0.75].map(|x| kernel.graph.table(&[x.to_bits()])),
+        );
     }
-    let (unit, lanes, f) = (U::NAME, U::LANES, &kernel.field);
+    let (unit, lanes, Shape { limbs, width, .. }) = (U::NAME, U::LANES, kernel.unit.shape());
     let rows = |words: &[u64]| -> String {
         words.iter().map(|word| format!("Row{lanes}([{word:#x}; {lanes}]), ")).collect()
     };
     let ranges = |bounds: &Bounds| -> String {
-        bounds.iter().map(|(range, _)| format!("[{}, {}], ", range.0, range.1)).collect()
+        bounds.iter().map(|limb| format!("[{}, {}], ", limb.range.0, limb.range.1)).collect()
     };
     format!(
         "mod {module} {{\nuse super::*;\ntype Row = Row{lanes};\ntype Limbs = [Row; {limbs}];\n\
          static CONSTANTS: [Row; {count}] = [{constants}];\n{routines}{entry_points}\
          impl Shape for {unit}<{prime}> {{\n\
          type Prime = {prime};\ntype Row = Row;\ntype Limbs = Limbs;\n\
-         const WIDTH: usize = {width};\n\
+         const WIDTH: usize = {width};\n#[cfg(test)] const RADICES: &[u64] = &{radices:?};\n\
          const ZERO: Limbs = [{zero}];\nconst ONE: Limbs = [{one}];\n\
          const CONSTANTS: &[Row] = &CONSTANTS;\n\
          const ELEMENT: &[[i64; 2]] = &[{element}];\nconst SUM: &[[i64; 2]] = &[{sum}];\n\
          {operations}}}\n}}\n",
         module = format!("{prime}_{unit}").to_lowercase(),
-        limbs = f.limbs,
         count = kernel.graph.constants.len(),
         constants = rows(&kernel.graph.constants),
         routines = kernel.routines.iter().map(routine::<U>).collect::<String>(),
         entry_points =
-            kernel.entries.iter().map(|e| entry_point::<U>(&kernel, e, &guard)).collect::<String>(),
-        width = f.width,
-        zero = rows(&vec![0; f.limbs]),
-        one = rows(&f.scaling::<U>(0)),
+            kernel.entries.iter().map(|e| entry_point(&kernel, e, &guard)).collect::<String>(),
+        radices = kernel.unit.radices(),
+        zero = rows(&vec![0; limbs]),
+        one = rows(&kernel.unit.encode(&kernel.unit.one())),
         element = ranges(&kernel.element),
         sum = ranges(&kernel.sum),
         operations = kernel.entries.iter().map(|e| operation(&kernel, e)).collect::<String>(),

@@ -1,7 +1,7 @@
 //! Straight-line vector code in which each value is assigned once and has a known range.
 
 use super::instruction::{Op, Place, Space};
-use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ops::{Add, Mul, Neg, Sub};
 
 /// The integers from `.0` to `.1`, both included.
@@ -29,14 +29,13 @@ impl Range {
         Self(self.0.min(other.0), self.1.max(other.1))
     }
 
+    pub fn meet(self, other: Self) -> Self {
+        Self(self.0.max(other.0), self.1.min(other.1))
+    }
+
     /// Each value over 2^bits, rounded down.
     pub fn floor(self, bits: u32) -> Self {
         Self(self.0 >> bits, self.1 >> bits)
-    }
-
-    /// Each value over 2^bits, rounded to a nearest integer.
-    pub fn round(self, bits: u32) -> Self {
-        (self + Self(-1, 0) + Self::exactly(1 << (bits - 1))).floor(bits)
     }
 }
 
@@ -76,6 +75,7 @@ impl Mul for Range {
 /// An index into [`Graph::nodes`].
 pub type Id = usize;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Node {
     /// A value that is already in memory.
     Input(Place),
@@ -97,49 +97,63 @@ impl Node {
     }
 }
 
-/// An integer in `range`. It is held either as a double, or in 64 bits with `bias` added.
+/// An integer in `range`, with `bias` added: in 64 bits that wrap, or as doubles.
 #[derive(Clone, Copy)]
 pub struct Value {
     pub id: Id,
     pub range: Range,
     pub bias: u64,
+    /// It is a multiple of 2^grain.
+    pub grain: u32,
 }
 
 impl Value {
     pub fn new(id: Id, range: Range) -> Self {
-        Self { id, range, bias: 0 }
+        Self { id, range, bias: 0, grain: 0 }
     }
-}
-
-/// Where a node belongs in the code: block by block, and within a block row by row.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    /// A few columns that are worked on together.
-    pub block: usize,
-    /// The factor that a row of products shares. The last factor comes first, and `None` last.
-    pub row: Reverse<Option<Id>>,
 }
 
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
-    pub ranks: Vec<Rank>,
-    /// The rank of the nodes to come.
-    pub rank: Rank,
+    /// Where each node belongs in the code; with `None`, just before its first use.
+    pub blocks: Vec<Option<usize>>,
+    /// The block of the nodes to come: a few columns that are worked on together.
+    pub block: usize,
     /// The constants, which outlive the nodes: all routines of a kernel share them.
     pub constants: Vec<u64>,
+    on_demand: bool,
+    known: HashMap<Node, Id>,
 }
 
 impl Graph {
+    /// A node's id. Nothing is computed twice but zero, which is cheaper to make than to keep.
     pub fn push(&mut self, node: Node) -> Id {
-        self.nodes.push(node);
-        self.ranks.push(self.rank);
-        self.nodes.len() - 1
+        let id = self.nodes.len();
+        let known = if node == Node::Zero { id } else { *self.known.entry(node).or_insert(id) };
+        if known == id {
+            self.nodes.push(node);
+            self.blocks.push((!self.on_demand).then_some(self.block));
+        }
+        known
+    }
+
+    /// Makes nodes that wait for their first use.
+    pub fn on_demand<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.on_demand, true);
+        let made = make(self);
+        self.on_demand = before;
+        made
+    }
+
+    /// Takes out the nodes and their blocks, to start on another routine.
+    pub fn finish(&mut self) -> (Vec<Node>, Vec<Option<usize>>) {
+        self.known.clear();
+        (std::mem::take(&mut self.nodes), std::mem::take(&mut self.blocks))
     }
 
     pub fn input(&mut self, place: Place) -> Id {
-        let known = |node: &Node| matches!(node, Node::Input(other) if *other == place);
-        self.nodes.iter().position(known).unwrap_or_else(|| self.push(Node::Input(place)))
+        self.push(Node::Input(place))
     }
 
     /// Where these constants lie in a row.
@@ -169,7 +183,7 @@ impl Graph {
 
     fn integer(id: Id, range: Range, bias: u64) -> Value {
         assert!(range.magnitude() < 1 << 62, "a column could overflow");
-        Value { id, range, bias }
+        Value { id, range, bias, grain: 0 }
     }
 
     pub fn add(&mut self, a: Value, b: Value) -> Value {

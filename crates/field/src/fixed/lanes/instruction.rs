@@ -1,7 +1,7 @@
 //! The vector instructions that the generator emits and the software model runs.
 
 /// What an instruction does to its register `d`, given a register `a` and an operand `b`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     /// d = b.
     Move,
@@ -15,8 +15,6 @@ pub enum Op {
     Sub,
     /// d = a & b.
     And,
-    /// d = a | b.
-    Or,
     /// d = a << b.
     ShiftLeft,
     /// d = a >> b, unsigned.
@@ -31,6 +29,8 @@ pub enum Op {
     FloatAdd,
     /// d = a − b.
     FloatSub,
+    /// d = a·b.
+    FloatMul,
     /// d = d·b + a, rounded once.
     Fma132,
     /// d = a·d + b.

@@ -53,8 +53,11 @@ pub trait Shape: Copy + Send + Sync + 'static {
     type Prime: Prime;
     type Row: Row;
     type Limbs: Copy + Send + Sync + Zeroize + AsRef<[Self::Row]> + AsMut<[Self::Row]>;
-    /// Limb i counts 2^(i·WIDTH).
+    /// The bits in each of the binary digits in which numbers enter and leave.
     const WIDTH: usize;
+    /// Each limb's weight over that of the limb below, from the second on.
+    #[cfg(test)]
+    const RADICES: &[u64];
     const ZERO: Self::Limbs;
     const ONE: Self::Limbs;
     const CONSTANTS: &[Self::Row];

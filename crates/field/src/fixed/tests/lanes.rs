@@ -10,8 +10,10 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 impl<S: Shape> Raw for Lanes<S> {
     fn integer(limbs: &S::Limbs, lane: usize) -> BigInt {
-        let limbs = limbs.as_ref().iter().rev().map(|row| S::Row::value(row.as_ref()[lane]));
-        limbs.fold(BigInt::ZERO, |high, limb| (high << S::WIDTH) + limb)
+        let limbs = limbs.as_ref().iter().map(|row| S::Row::value(row.as_ref()[lane]));
+        let radices = [&1].into_iter().chain(S::RADICES);
+        let weighed = limbs.zip(radices).collect::<Vec<_>>();
+        weighed.into_iter().rfold(BigInt::ZERO, |high, (limb, radix)| (high + limb) * radix)
     }
 
     fn sample(rng: &mut StdRng, lazy: bool) -> S::Limbs {
