@@ -1,4 +1,4 @@
-//! Lets the `field` race call Microsoft's inversion chain, which liboqs keeps private.
+//! Lets the `inversion` race call Microsoft's inversion chain, which liboqs keeps private.
 
 use std::{env, path::PathBuf, process::Command};
 
@@ -15,6 +15,6 @@ fn main() {
     run("objcopy", &["--globalize-symbol", CHAIN, "P751.c.o"]);
     // The copy's other symbols would clash with the library's own.
     run("objcopy", &["--keep-global-symbol", CHAIN, "P751.c.o"]);
-    println!("cargo::rustc-link-arg-bin=field={}", out.join("P751.c.o").display());
+    println!("cargo::rustc-link-arg-bin=inversion={}", out.join("P751.c.o").display());
     println!("cargo::rerun-if-changed=build.rs");
 }

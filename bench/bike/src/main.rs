@@ -6,7 +6,7 @@
 //! read and check each key that it uses.
 
 use pqinv_schemes::bike::{Bike, Level, SecretKey};
-use race::{engines, heading, interleave, race, report, wanted};
+use race::Case;
 use race_bike::Liboqs;
 use rand::{SeedableRng, rngs::StdRng};
 
@@ -15,32 +15,29 @@ const BATCH: usize = 64;
 fn main() {
     let mut rng = StdRng::seed_from_u64(1);
     let export = |key: &SecretKey| (key.public_key().as_bytes().to_vec(), key.to_bytes());
-    for engine in engines() {
-        heading(&format!("BIKE on {}, against liboqs", engine.backend()));
+    race::heading("BIKE");
+    for engine in race::engines() {
         for &level in Level::ALL {
             let (bike, liboqs) = (Bike::new(level).with_engine(engine), Liboqs::new(level));
-            let case = |job| format!("{} {level} {job}", engine.backend());
+            let case = |job| Case::new(format!("{level} {job}"), "liboqs").on(engine);
             let (public, secret) = liboqs.generate();
             let (ciphertext, _) = liboqs.encapsulate(&public);
 
             let ours = || export(&bike.generate(&mut rng));
-            race(&case("keygen"), Some(2.5), ours, || liboqs.generate());
+            case("keygen").target(2.5).race(ours, || liboqs.generate());
 
-            let batched = case("keygen, per key of 64");
-            if wanted(&batched) {
-                let ours = || {
-                    let keys = bike.generate_many(BATCH, &mut rng);
-                    keys.iter().for_each(|key| drop(std::hint::black_box(export(key))));
-                };
-                let [ours, peer] = interleave(ours, || liboqs.generate());
-                report(&batched, [ours.times(1.0 / BATCH as f64), peer], Some(8.0));
-            }
+            let ours = || {
+                let keys = bike.generate_many(BATCH, &mut rng);
+                keys.iter().for_each(|key| drop(std::hint::black_box(export(key))));
+            };
+            let batched = case("keygen, batch of 64").ours_does(BATCH);
+            batched.target(8.0).race(ours, || liboqs.generate());
 
             let ours = || bike.public_key(&public).unwrap().encapsulate(&mut rng);
-            race(&case("encap"), Some(1.3), ours, || liboqs.encapsulate(&public));
+            case("encap").target(1.3).race(ours, || liboqs.encapsulate(&public));
 
             let ours = || bike.secret_key(&secret).unwrap().decapsulate(&ciphertext).unwrap();
-            race(&case("decap"), Some(2.0), ours, || liboqs.decapsulate(&secret, &ciphertext));
+            case("decap").target(2.0).race(ours, || liboqs.decapsulate(&secret, &ciphertext));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Field inversion against crypto-bigint, GMP and ark-ff. Every case first checks that both sides
+//! Field inversion against crypto-bigint, GMP and ark-ff. Every case also checks that both sides
 //! give the same answers.
 //!
 //! ark-ff uses its assembly only when built with `RUSTFLAGS=-Ctarget-feature=+bmi2,+adx`.
@@ -12,7 +12,7 @@ use crypto_bigint::{Odd, Uint};
 use gmp::Integer;
 use pqinv::Engine;
 use pqinv::field::{Algorithm, Field, Modulus};
-use race::{heading, interleave, report, wanted};
+use race::Case;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use std::hint::black_box;
 
@@ -44,27 +44,19 @@ fn field(modulus: &[u64], engine: Engine) -> Field {
 }
 
 /// Times one call of ours for each value, against `peer`, which does them all and gave `expected`.
-fn race_singles(
-    case: &str,
-    target: f64,
-    field: &Field,
-    values: &[u64],
-    expected: &[u64],
-    peer: impl FnMut(),
-) {
+fn race_singles(case: Case, field: &Field, values: &[u64], expected: &[u64], peer: impl FnMut()) {
     let mut out = values.to_vec();
-    let mut ours = || {
+    let ours = || {
         out.copy_from_slice(values);
         out.chunks_mut(field.element_limbs()).for_each(|value| field.invert(value).unwrap());
     };
-    let timings = interleave(&mut ours, peer);
-    assert_eq!(out, expected, "{case}");
-    report(case, timings.map(|timing| timing.times(1.0 / VALUES as f64)), Some(target));
+    case.ours_does(VALUES).peer_times(1.0 / VALUES as f64).race(ours, peer);
+    assert_eq!(out, expected);
 }
 
 fn against_crypto_bigint<const N: usize>(bits: usize, engine: Engine) {
-    let case = format!("divsteps {bits} bits");
-    if !wanted(&case) {
+    let case = Case::new(format!("divsteps {bits} bits"), "crypto-bigint").target(1.2);
+    if !case.wanted() {
         return;
     }
     let rng = &mut StdRng::seed_from_u64(1);
@@ -74,14 +66,15 @@ fn against_crypto_bigint<const N: usize>(bits: usize, engine: Engine) {
     let peer = |value| uint(value).invert_odd_mod(black_box(&modulus)).unwrap().to_words();
     let expected: Vec<u64> = values.chunks(N).flat_map(peer).collect();
     let field = field(&prime, engine).with_algorithm(Algorithm::Divsteps).unwrap();
-    race_singles(&case, 1.2, &field, &values, &expected, || {
+    race_singles(case, &field, &values, &expected, || {
         values.chunks(N).for_each(|value| _ = black_box(peer(value)));
     });
 }
 
 fn against_gmp(bits: usize, engine: Engine) {
-    let (case, len) = (format!("vartime {bits} bits"), bits.div_ceil(64));
-    if !wanted(&case) {
+    let case = Case::new(format!("vartime {bits} bits"), format!("GMP {}", gmp::version()));
+    let (case, len) = (case.target(1.0), bits.div_ceil(64));
+    if !case.wanted() {
         return;
     }
     let rng = &mut StdRng::seed_from_u64(1);
@@ -94,7 +87,7 @@ fn against_gmp(bits: usize, engine: Engine) {
         expected.extend(inverse.limbs(len));
     }
     let field = field(&prime, engine).with_algorithm(Algorithm::Vartime).unwrap();
-    race_singles(&case, 1.0, &field, &values, &expected, || {
+    race_singles(case, &field, &values, &expected, || {
         integers.iter().for_each(|value| _ = inverse.invert(value, &modulus));
     });
 }
@@ -102,8 +95,9 @@ fn against_gmp(bits: usize, engine: Engine) {
 /// Ours takes and gives plain integers, where ark-ff's stay in Montgomery form.
 fn against_ark(engine: Engine) {
     const COUNT: usize = 1 << 16;
-    let case = format!("batch of 2^16, 255 bits, {}", engine.backend());
-    if !wanted(&case) {
+    let peer = if cfg!(target_feature = "adx") { "ark-ff with assembly" } else { "ark-ff" };
+    let case = Case::new("batch of 2^16, 255 bits", peer).on(engine).targets([1.5, 3.0]);
+    if !case.wanted() {
         return;
     }
     let mut ours = random(&mut StdRng::seed_from_u64(1), 254, 4, COUNT);
@@ -112,46 +106,33 @@ fn against_ark(engine: Engine) {
     let field = field(&Ark::MODULUS.0, engine);
     field.invert_or_zero(&mut ours).unwrap();
     ark_ff::batch_inversion(&mut theirs);
-    assert!(ours.as_chunks().0.iter().map(import).eq(theirs.iter().copied()), "{case}");
+    assert!(ours.as_chunks().0.iter().map(import).eq(theirs.iter().copied()));
 
-    let timings =
-        interleave(|| field.invert_or_zero(&mut ours), || ark_ff::batch_inversion(&mut theirs));
-    let target = match engine.backend() {
-        pqinv::Backend::Avx2 => Some(1.5),
-        pqinv::Backend::Avx512 => Some(3.0),
-        _ => None,
-    };
-    report(&case, timings.map(|timing| timing.times(1.0 / COUNT as f64)), target);
+    let case = case.ours_does(COUNT).peer_times(1.0 / COUNT as f64).samples(41);
+    case.race(|| field.invert_or_zero(&mut ours), || ark_ff::batch_inversion(&mut theirs));
 }
 
 fn two_threads(engine: Engine) {
-    let case = format!("threads: batch of 2^20, 255 bits, {}", engine.backend());
-    if wanted(&case) && engine.with_threads(2).threads() == 2 {
+    let case = Case::new("batch of 2^20, 255 bits, two threads", "one thread").on(engine);
+    if case.wanted() && engine.with_threads(2).threads() == 2 {
         let job = |threads| {
             let field = field(&Ark::MODULUS.0, engine.with_threads(threads));
             let mut values = random(&mut StdRng::seed_from_u64(1), 254, 4, 1 << 20);
             move || field.invert_or_zero(&mut values)
         };
-        report(&case, interleave(job(2), job(1)), Some(1.7));
+        case.target(1.7).samples(15).race(job(2), job(1));
     }
 }
 
 fn main() {
     let engine = Engine::new().with_threads(1);
-    heading("One inversion, against crypto-bigint");
+    race::heading("Modular inversion");
     against_crypto_bigint::<4>(256, engine);
     against_crypto_bigint::<12>(751, engine);
     against_crypto_bigint::<32>(2048, engine);
-
-    heading(&format!("One inversion, against mpz_invert of GMP {}", gmp::version()));
     for bits in [256, 384, 512, 751, 1024, 1536, 2048] {
         against_gmp(bits, engine);
     }
-
-    let assembly = if cfg!(target_feature = "adx") { "with" } else { "without" };
-    heading(&format!("Each element, against ark-ff {assembly} assembly"));
     race::engines().into_iter().for_each(against_ark);
-
-    heading("Two threads, against one");
     race::engines().into_iter().for_each(two_threads);
 }

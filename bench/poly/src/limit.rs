@@ -2,7 +2,7 @@
 
 use pqinv_cpu::Engine;
 use pqinv_gf2x::{Algorithm, Ring};
-use race::{Timing, interleave, wanted};
+use race::Figure;
 
 /// The instructions in one call of a loop from [`instruction_loop`].
 const INSTRUCTIONS: f64 = 4096.0;
@@ -32,20 +32,19 @@ fn instruction_loop(engine: Engine) -> Option<(fn(), f64)> {
     None
 }
 
-/// Prints the time of a product beside that of multiply instructions alone: first those that it
-/// executes, then those of an ideal product, one level of Toom-3 over Karatsuba with no rounding.
-pub fn race(ring: &Ring, name: &str) {
-    let case = format!("{name} limit");
-    let Some((instructions, lanes)) = instruction_loop(ring.engine()).filter(|_| wanted(&case))
-    else {
-        return;
-    };
+/// Races a product against multiply instructions alone: first as many as it executes, then those of
+/// an ideal product, one level of Toom-3 over Karatsuba with no rounding.
+pub fn race(ring: &Ring) {
+    let Some((instructions, lanes)) = instruction_loop(ring.engine()) else { return };
     let (a, mut c, mut scratch) = (crate::unit(ring), ring.zero(), ring.scratch());
     let counts = ring.plan(Algorithm::Flt).expect("r is odd").count();
     let executed = (counts.word_multiplications / counts.multiplications.expect("a power")) as f64;
     let ideal = 5.0 * (ring.r() as f64 / 64.0 / 3.0).powf(3f64.log2());
-    let [ours, bare] = interleave(|| ring.mul_into(&mut c, &a, &a, &mut scratch), instructions);
-    let of = |products: f64| -> [Timing; 2] { [ours, bare.times(products / lanes / INSTRUCTIONS)] };
-    race::report(&format!("{case}: its {executed} word products"), of(executed), Some(0.7));
-    race::report(&format!("{case}: an ideal {ideal:.0}"), of(ideal), Some(0.7));
+    for (method, products, aim) in [("its own", executed, Some(0.7)), ("ideal", ideal, None)] {
+        crate::case(ring, "product", &format!("limit: {method} {products:.0}"))
+            .figure(Figure::Share)
+            .peer_times(products / lanes / INSTRUCTIONS)
+            .aim(aim)
+            .race(|| ring.mul_into(&mut c, &a, &a, &mut scratch), instructions);
+    }
 }

@@ -1,48 +1,45 @@
-//! Races pqinv's polynomial arithmetic against liboqs and NTL. Arguments pick cases by name.
+//! Races pqinv's polynomial arithmetic against liboqs and NTL.
 
 mod command;
 mod limit;
 mod peers;
 
 use peers::{Oqs, Padded, ntl_inverse, ntl_product};
-use pqinv_cpu::Engine;
 use pqinv_gf2x::{Algorithm, Poly, Ring};
-use race::{heading, interleave, race, report, wanted};
+use race::{Case, Figure};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use std::time::Instant;
 
 /// Time may grow as r to this power.
 const GROWTH: f64 = 1.7;
 
 fn main() {
     let sizes = peers::oqs();
+    race::heading("Polynomial inversion");
     for engine in race::engines() {
         let ring = |r| Ring::new(r, engine).expect("r is in range");
-        let name = |r| format!("{} r={r}", engine.backend());
-        heading("Against liboqs");
-        sizes.iter().for_each(|&peer| against_oqs(&ring(peer.r), &name(peer.r), peer));
-        heading("Against liboqs at its nearest size, scaled by r^1.7");
+        for peer in sizes {
+            let ring = ring(peer.r);
+            against_oqs(&ring, peer);
+            against_ntl(&ring);
+            batch(&ring);
+            limit::race(&ring);
+        }
         for r in [10499, 17669, 27067, 57637] {
             let nearest = sizes.iter().min_by_key(|peer| peer.r.abs_diff(r)).expect("three sizes");
-            on_the_curve(&ring(r), &name(r), *nearest);
+            on_the_curve(&ring(r), *nearest);
         }
-        heading("Against NTL, which takes variable time");
-        sizes.iter().for_each(|peer| against_ntl(&ring(peer.r), &name(peer.r)));
-        heading("A batch of 64, against 3.5 products an element");
-        sizes.iter().for_each(|peer| batch(&ring(peer.r), &name(peer.r)));
-        heading("A product, against its multiply instructions alone");
-        sizes.iter().for_each(|peer| limit::race(&ring(peer.r), &name(peer.r)));
-        heading("Growth, against our time at 40973 scaled by r^1.7");
-        [131_059, 409_709, 1_048_573]
-            .into_iter()
-            .for_each(|r| growth(&ring(40973), &ring(r), &name(r)));
-        heading("The command, against 1.3 times the library");
-        command::race(&ring(12323), &name(12323));
-        println!("\nA new ring and its first inverse");
-        [(40973, 60.0), (1_048_573, 5000.0)]
-            .into_iter()
-            .for_each(|(r, most)| first_use(r, engine, most));
+        command::race(&ring(12323));
+        let (bike, largest) = (ring(40973), ring(1_048_573));
+        let ready = |ring| case(ring, "ready: tables and one inverse", "");
+        ready(&bike).target(60.0).alone(|| first_use(&bike));
+        ready(&largest).target(5000.0).samples(1).alone(|| first_use(&largest));
+        case(&largest, "peak memory", "").target(256.0).peak_memory(|| first_use(&largest));
+        [ring(131_059), largest].iter().for_each(|large| growth(&bike, large));
     }
+}
+
+fn case(ring: &Ring, job: &str, against: &str) -> Case {
+    Case::new(format!("r={} {job}", ring.r()), against).on(ring.engine())
 }
 
 fn random(ring: &Ring, rng: &mut StdRng) -> Poly {
@@ -56,100 +53,66 @@ fn unit(ring: &Ring) -> Poly {
 }
 
 /// Our side allocates and wipes its memory in every call, as liboqs wipes its own.
-fn against_oqs(ring: &Ring, name: &str, peer: Oqs) {
+fn against_oqs(ring: &Ring, peer: Oqs) {
     let a = unit(ring);
     let (input, mut output) = (Padded::new(&a.to_bytes()), Padded::new(&[]));
     for &algorithm in Algorithm::ALL {
-        let target = match algorithm {
-            Algorithm::Auto => 4.0,
-            Algorithm::Byi => 1.0,
-            _ => 2.0,
+        let case = case(ring, &algorithm.to_string(), "liboqs");
+        let case = match algorithm {
+            Algorithm::Auto => case.target(3.0).aim(4.0).samples(301),
+            Algorithm::Byi => case.target(1.0),
+            _ => case.target(2.0),
         };
-        let ours = || ring.invert(&a, algorithm);
-        race(&format!("{name} {algorithm}"), Some(target), ours, || {
-            (peer.invert)(&mut output, &input)
-        });
+        case.race(|| ring.invert(&a, algorithm), || (peer.invert)(&mut output, &input));
     }
-    race(
-        &format!("{name} product"),
-        None,
-        || ring.mul(&a, &a),
-        || (peer.multiply)(&mut output, &input, &input),
-    );
+    case(ring, "product", "liboqs")
+        .race(|| ring.mul(&a, &a), || (peer.multiply)(&mut output, &input, &input));
 }
 
-fn on_the_curve(ring: &Ring, name: &str, peer: Oqs) {
-    let case = format!("{name} curve");
-    if wanted(&case) {
-        let (a, input, mut output) = (unit(ring), Padded::new(&[1]), Padded::new(&[]));
-        let [ours, theirs] =
-            interleave(|| ring.invert(&a, Algorithm::Auto), || (peer.invert)(&mut output, &input));
-        report(
-            &case,
-            [ours, theirs.times((ring.r() as f64 / peer.r as f64).powf(GROWTH))],
-            Some(3.0),
-        );
-    }
+/// For a size that liboqs lacks.
+fn on_the_curve(ring: &Ring, peer: Oqs) {
+    let (a, input, mut output) = (unit(ring), Padded::new(&[1]), Padded::new(&[]));
+    case(ring, "auto", "liboqs, scaled by r^1.7")
+        .peer_times((ring.r() as f64 / peer.r as f64).powf(GROWTH))
+        .target(3.0)
+        .race(|| ring.invert(&a, Algorithm::Auto), || (peer.invert)(&mut output, &input));
 }
 
-fn against_ntl(ring: &Ring, name: &str) {
+/// NTL takes variable time.
+fn against_ntl(ring: &Ring) {
     let (r, a) = (ring.r(), unit(ring));
     let bytes = a.to_bytes();
-    race(
-        &format!("{name} NTL inverse"),
-        Some(3.0),
-        || ring.invert(&a, Algorithm::Auto),
-        || ntl_inverse(r, &bytes),
-    );
+    let ours = || ring.invert(&a, Algorithm::Auto);
+    case(ring, "auto", "NTL").target(3.0).race(ours, || ntl_inverse(r, &bytes));
     let other = bytes.iter().map(|byte| byte >> 1).collect::<Vec<_>>();
-    race(
-        &format!("{name} NTL product"),
-        None,
-        || ring.mul(&a, &a),
-        || ntl_product(r, &bytes, &other),
-    );
+    case(ring, "product", "NTL").race(|| ring.mul(&a, &a), || ntl_product(r, &bytes, &other));
 }
 
 /// The products that set the target reuse their memory, which makes the target harder.
-fn batch(ring: &Ring, name: &str) {
-    let case = format!("{name} batch");
-    if wanted(&case) {
-        let (a, mut c, mut scratch) = (unit(ring), ring.zero(), ring.scratch());
-        let mut values = vec![a.clone(); 64];
-        let [all, product] = interleave(
-            || ring.invert_batch(&mut values),
-            || ring.mul_into(&mut c, &a, &a, &mut scratch),
-        );
-        let case = format!("{case}: {:.2} products each", all.ns / 64.0 / product.ns);
-        report(&case, [all.times(1.0 / 64.0), product.times(3.5)], Some(1.0));
-    }
+fn batch(ring: &Ring) {
+    let (a, mut c, mut scratch) = (unit(ring), ring.zero(), ring.scratch());
+    let mut values = vec![a.clone(); 64];
+    let case = case(ring, "batch of 64", "our product").figure(Figure::Cost).target(3.5);
+    case.ours_does(values.len())
+        .race(|| ring.invert_batch(&mut values), || ring.mul_into(&mut c, &a, &a, &mut scratch));
 }
 
-fn growth(small: &Ring, large: &Ring, name: &str) {
-    let case = format!("{name} growth");
-    if wanted(&case) {
+fn growth(small: &Ring, large: &Ring) {
+    let case = case(large, "growth", &format!("r={}, scaled by r^1.7", small.r()));
+    if case.wanted() {
         let (a, b) = (unit(large), unit(small));
-        let [ours, base] =
-            interleave(|| large.invert(&a, Algorithm::Auto), || small.invert(&b, Algorithm::Auto));
-        let scale = large.r() as f64 / small.r() as f64;
-        let case = format!("{case}: r^{:.2}", (ours.ns / base.ns).log(scale));
-        report(&case, [ours, base.times(scale.powf(GROWTH))], Some(1.0));
+        case.peer_times((large.r() as f64 / small.r() as f64).powf(GROWTH))
+            .figure(Figure::Cost)
+            .target(1.0)
+            .race(|| large.invert(&a, Algorithm::Auto), || small.invert(&b, Algorithm::Auto));
     }
 }
 
-fn first_use(r: usize, engine: Engine, most_ms: f64) {
-    let case = format!("{} r={r} ready", engine.backend());
-    if wanted(&case) {
-        let start = Instant::now();
-        let ring = Ring::new(r, engine).expect("r is in range");
-        ring.invert(&ring.one(), Algorithm::Auto).expect("1 is a unit");
-        let ms = start.elapsed().as_secs_f64() * 1e3;
-        let verdict = if ms < most_ms { "met" } else { "MISSED" };
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown");
-        println!(
-            "{case:52} {ms:7.1} ms; under {most_ms} ms {verdict}; peak memory {}",
-            peak.trim()
-        );
-    }
+/// The same ring, with none of its tables.
+fn fresh(ring: &Ring) -> Ring {
+    Ring::new(ring.r(), ring.engine()).expect("r is in range")
+}
+
+fn first_use(ring: &Ring) -> Poly {
+    fresh(ring).invert(&ring.one(), Algorithm::Auto).expect("1 is a unit")
 }

@@ -2,11 +2,11 @@
 //! integers to us, and Montgomery's form to the peer. The answers are checked against each other.
 
 use oqs_sys as _;
-use pqinv_cpu::{Backend, Engine};
+use pqinv_cpu::Engine;
 use pqinv_field::fixed::{P751, Prime};
 use pqinv_field::ring::{Base, Quadratic, Ring};
 use pqinv_field::{Batching, Method, batch, limbs, runtime::Job};
-use race::{heading, race};
+use race::Case;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use std::mem::MaybeUninit;
 
@@ -91,14 +91,16 @@ fn main() {
     let rng = &mut StdRng::seed_from_u64(1);
     let mut random = || std::array::from_fn(|i| rng.next_u64() >> if i == 11 { 18 } else { 0 });
     let values: Vec<[Element; 2]> = (0..ROUNDS).map(|_| [random(), random()]).collect();
-    heading("p751, against Microsoft's arithmetic");
+    race::heading("Inversion at p751");
 
     let single = job(false, Batching::Single, Engine::new().with_threads(1));
     let (mut ours, mut theirs) = (values[0][0], Microsoft.invert(&values[0][0]));
     single.invert(&mut ours).unwrap();
     assert_eq!(ours, Microsoft.plain(&theirs));
     let fermat = || theirs = Microsoft.invert(&theirs);
-    race("divsteps, against Fermat", Some(10.0), || single.invert(&mut ours), fermat);
+    Case::new("divsteps p751", "Microsoft's Fermat")
+        .target(10.0)
+        .race(|| single.invert(&mut ours), fermat);
 
     for engine in race::engines() {
         let job = job(true, Batching::PartialBatched, engine);
@@ -112,8 +114,7 @@ fn main() {
         peer(&mut theirs);
         assert!(theirs.as_flattened().iter().flat_map(|x| Microsoft.plain(x)).eq(ours.clone()));
 
-        let case = format!("partial batch of {ROUNDS}, {}", engine.backend());
-        let target = (engine.backend() != Backend::Portable).then_some(3.0);
-        race(&case, target, || job.invert_or_zero(&mut ours), || peer(&mut theirs));
+        let case = Case::new(format!("partial batch of {ROUNDS}, p751"), "Microsoft").on(engine);
+        case.targets([3.0; 2]).race(|| job.invert_or_zero(&mut ours), || peer(&mut theirs));
     }
 }

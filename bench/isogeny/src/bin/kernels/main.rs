@@ -1,5 +1,5 @@
 //! Races each kernel's Fp2 product and square, and the two hot curve formulas, against Microsoft's
-//! assembly. Times are for one lane. Arguments filter the cases, as in `p751 fma`.
+//! assembly, and against their own multiply instructions alone. Times are for one lane.
 
 mod limit;
 mod peer;
@@ -7,6 +7,7 @@ mod peer;
 use peer::Peer;
 use pqinv_cpu::Engine;
 use pqinv_field::fixed::{Fp, Fp2, Kernel, P434, P503, P610, P751, Prime, Single, Task};
+use race::{Case, Figure};
 use std::hint::black_box;
 
 /// A doubling and a 4-isogeny evaluation, which are most of a signature: 10 products, 4 squares,
@@ -23,7 +24,7 @@ fn formulas<K: Kernel>([x, z]: &[Fp2<K>; 2], [a24, c24, k1, k2, k3]: &[Fp2<K>; 5
     [t.plus(&s).mul(&s), d.minus(&t).mul(&d)]
 }
 
-struct Cases;
+struct Cases(Engine);
 
 impl<P: Prime + Peer> Task<P> for Cases {
     type Output = ();
@@ -47,27 +48,27 @@ impl<P: Prime + Peer> Task<P> for Cases {
         // A kernel that uses Karatsuba's method does fewer, and so can pass 100%.
         let limbs = P::BITS.div_ceil(K::LIMB_BITS);
         let [product, reduction] = [limbs * limbs, limbs * (limbs - P::A / K::LIMB_BITS)];
-        let case = |name,
-                    products: usize,
-                    reductions: usize,
-                    target,
-                    ours: &dyn Fn(),
-                    peer: &mut dyn FnMut()| {
-            let name = format!("{} {unit} {name}", P::NAME);
-            if race::wanted(&name) {
-                let [ours, peer] = race::interleave(ours, peer);
-                let count = products * product + reductions * reduction;
-                let share = 100.0 * count as f64 * limit::limb_product_ns(K::LANES) / ours.ns;
-                let name = format!("{name:22} {share:3.0}% of the limit");
-                race::report(&name, [ours.times(1.0 / K::LANES as f64), peer], target);
-            }
-        };
+        let (multiplies, limb_products) = limit::multiplies(K::LANES);
+        let case =
+            |name, [products, reductions]: [usize; 2], ours: &dyn Fn(), peer: &mut dyn FnMut()| {
+                let against = |peer| {
+                    let case = Case::new(format!("{} {unit} {name}", P::NAME), peer);
+                    if K::LANES > 1 { case.on(self.0).ours_does(K::LANES) } else { case }
+                };
+                against("Microsoft").target((name != "square").then_some(target)).race(ours, peer);
+                let count = (products * product + reductions * reduction) as f64;
+                against("limit: schoolbook")
+                    .figure(Figure::Share)
+                    .peer_times(count / limb_products / K::LANES as f64)
+                    .aim((name == "product" && K::LANES > 1).then_some(0.7))
+                    .race(ours, multiplies);
+            };
         let ours = || _ = black_box(&black_box(x).mul(y));
-        case("product", 3, 2, Some(target), &ours, &mut || P::mul(&a, &b, &mut c));
+        case("product", [3, 2], &ours, &mut || P::mul(&a, &b, &mut c));
         let ours = || _ = black_box(&black_box(x).square());
-        case("square", 2, 2, None, &ours, &mut || P::square(&a, &mut c));
+        case("square", [2, 2], &ours, &mut || P::square(&a, &mut c));
         let ours = || _ = black_box(&formulas(black_box(&point), &constants));
-        case("formulas", 38, 28, Some(target), &ours, &mut || {
+        case("formulas", [38, 28], &ours, &mut || {
             (0..10).for_each(|_| P::mul(&a, &b, &mut c));
             (0..4).for_each(|_| P::square(&a, &mut c));
             (0..5).for_each(|_| P::plus(&a, &b, &mut c));
@@ -77,14 +78,14 @@ impl<P: Prime + Peer> Task<P> for Cases {
 }
 
 fn prime<P: Prime + Peer>() {
-    Task::<P>::run(Cases, Single::<P>::new(Engine::new()));
-    race::engines().into_iter().for_each(|engine| P::dispatch(engine, Cases));
+    Task::<P>::run(Cases(Engine::new()), Single::<P>::new(Engine::new()));
+    race::engines().into_iter().for_each(|engine| P::dispatch(engine, Cases(engine)));
 }
 
 fn main() {
     let needed = is_x86_feature_detected!("adx") && is_x86_feature_detected!("fma");
     assert!(needed, "this race needs an x86-64 CPU with ADX and FMA");
-    race::heading("Fp2, for one lane; the peer is Microsoft's assembly");
+    race::heading("Fp2 kernels, for one lane");
     prime::<P434>();
     prime::<P503>();
     prime::<P610>();

@@ -1,9 +1,8 @@
 //! The least time that a limb product can take: that of its multiply instructions alone.
 
 use std::arch::asm;
-use std::time::Instant;
 
-const TURNS: u32 = 20_000;
+const TURNS: u32 = 2_000;
 /// Independent instructions in a turn; enough to hide their latency.
 const CHAINS: u32 = 12;
 
@@ -24,17 +23,13 @@ macro_rules! turns {
     };
 }
 
-/// One MULX, or two FMA, or two IFMA, in nanoseconds.
-pub fn limb_product_ns(lanes: usize) -> f64 {
-    let sample = |_| {
-        let start = Instant::now();
-        match lanes {
-            1 => turns!("", "mulx r8,r9,rsi", ""),
-            4 => turns!("vzeroall", "vfmadd231pd ymm\\n,ymm14,ymm15", "vzeroupper"),
-            _ => turns!("vzeroall", "vpmadd52luq zmm\\n,zmm14,zmm15", "vzeroupper"),
-        }
-        start.elapsed().as_nanos() as f64 / f64::from(TURNS * CHAINS)
-    };
-    // The best sample, so that a busy moment cannot flatter the kernels.
-    (0..500).map(sample).fold(f64::INFINITY, f64::min) * if lanes == 1 { 1.0 } else { 2.0 }
+/// A loop of the multiply instruction of the kernel with so many lanes, and the limb products that
+/// it amounts to in each lane. A limb product is one MULX, or two FMA, or two IFMA.
+pub fn multiplies(lanes: usize) -> (fn(), f64) {
+    let count = f64::from(TURNS * CHAINS);
+    match lanes {
+        1 => (|| turns!("", "mulx r8,r9,rsi", ""), count),
+        4 => (|| turns!("vzeroall", "vfmadd231pd ymm\\n,ymm14,ymm15", "vzeroupper"), count / 2.0),
+        _ => (|| turns!("vzeroall", "vpmadd52luq zmm\\n,zmm14,zmm15", "vzeroupper"), count / 2.0),
+    }
 }
