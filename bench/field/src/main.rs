@@ -10,8 +10,8 @@ mod tests;
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, PrimeField};
 use crypto_bigint::{Odd, Uint};
 use gmp::Integer;
-use pqinv::Engine;
 use pqinv::field::{Algorithm, Field, Modulus};
+use pqinv_cpu::Engine;
 use race::Case;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use std::hint::black_box;
@@ -40,7 +40,7 @@ fn random_prime(rng: &mut StdRng, bits: usize) -> Vec<u64> {
 }
 
 fn field(modulus: &[u64], engine: Engine) -> Field {
-    Field::new(Modulus::from_limbs(modulus).unwrap()).with_engine(engine)
+    Field::new(Modulus::from_limbs(modulus).unwrap()).with_engine(engine.into())
 }
 
 /// Times one call of ours for each value, against `peer`, which does them all and gave `expected`.

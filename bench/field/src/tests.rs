@@ -27,7 +27,7 @@ fn every_limb_count_agrees_with_gmp() {
             let singles = [Algorithm::Divsteps, Algorithm::Vartime, Algorithm::BinaryGcd];
             let singles = singles.into_iter().chain(prime.then_some(Algorithm::Fermat));
             let engines =
-                pqinv::Backend::available().into_iter().map(|b| Engine::new().with_backend(b));
+                pqinv_cpu::Backend::available().into_iter().map(|b| Engine::new().with_backend(b));
             let batches = engines.map(|engine| (Algorithm::Batched, engine.unwrap()));
             for (algorithm, engine) in singles.map(|single| (single, Engine::new())).chain(batches)
             {
