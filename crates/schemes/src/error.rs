@@ -1,6 +1,5 @@
 //! What can be wrong with the input of an isogeny scheme.
 
-use alloc::vec::Vec;
 use pqinv_isogeny::Fault;
 
 /// Why a key, a ciphertext or a signature of an isogeny scheme was refused.
@@ -23,6 +22,9 @@ pub enum Error {
     /// A bit that must be zero is set.
     #[error("a padding bit is set")]
     Padding,
+    /// A challenge of the identification protocol is not made of bits.
+    #[error("a byte of the challenge is neither 0 nor 1")]
+    Challenge,
     /// A secret key holds a public key that is not its own.
     #[error("the public part of the secret key does not belong to its secret")]
     Inconsistent,
@@ -40,17 +42,4 @@ pub enum Error {
 pub(crate) fn check_len(what: &'static str, bytes: &[u8], expected: usize) -> Result<(), Error> {
     let found = bytes.len();
     if found == expected { Ok(()) } else { Err(Error::Length { what, expected, found }) }
-}
-
-/// Runs one batch on the items that are still good, so that a bad one fails alone and in place.
-pub(crate) fn on_good<'a, T, R, E: Into<Error>>(
-    items: &'a [Result<T, Error>],
-    batch: impl FnOnce(&[&'a T]) -> Vec<Result<R, E>>,
-) -> Vec<Result<R, Error>> {
-    let mut results = batch(&items.iter().flatten().collect::<Vec<_>>()).into_iter();
-    let result = |item: &Result<T, Error>| match item {
-        Ok(_) => results.next().expect("a batch answers every item").map_err(E::into),
-        Err(error) => Err(error.clone()),
-    };
-    items.iter().map(result).collect()
 }

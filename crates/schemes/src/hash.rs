@@ -97,13 +97,3 @@ impl Stream {
         bytes
     }
 }
-
-/// Random bytes, drawn in one request.
-pub(crate) fn random(
-    len: usize,
-    rng: &mut (impl rand_core::CryptoRng + ?Sized),
-) -> Zeroizing<Vec<u8>> {
-    let mut bytes = Zeroizing::new(vec![0; len]);
-    rng.fill_bytes(&mut bytes);
-    bytes
-}

@@ -4,6 +4,7 @@
 
 extern crate alloc;
 
+mod batch;
 pub mod bike;
 mod error;
 mod hash;
@@ -11,6 +12,7 @@ mod hash;
 mod insecure;
 pub mod isosig;
 mod reader;
+mod seed;
 mod subgroups;
 
 pub use error::Error;
@@ -18,6 +20,3 @@ pub use hash::{Digest, Hasher};
 #[cfg(feature = "insecure")]
 pub use insecure::{encryption, identification, sidh, sike, yoo};
 pub use pqinv_isogeny::{Batching, Context, Fault, Method, Prime, Tally};
-
-/// How many messages share lanes and inversions. More would gain nothing, and memory stays flat.
-const MESSAGES_AT_ONCE: usize = 8;

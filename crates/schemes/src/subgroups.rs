@@ -1,7 +1,7 @@
 //! Between a point on a curve and its subgroup in that curve's canonical basis.
 
 use crate::Error;
-use crate::error::on_good;
+use crate::batch::on_good;
 use alloc::vec::Vec;
 use pqinv_isogeny::{Curves, Degree, Element, Frame, Subgroup};
 use zeroize::Zeroizing;

@@ -202,7 +202,7 @@ fn identification_accepts_the_owner_alone() {
 fn identification_refuses_malformed_messages() {
     let key = identification::SecretKey::generate(cx(), Prime::P434, &mut rng(12));
     let commit = || Prover::commit(cx(), &key, NonZeroU16::MIN, &mut rng(13));
-    assert_eq!(commit().0.respond(&[2]), Err(Error::Padding));
+    assert_eq!(commit().0.respond(&[2]), Err(Error::Challenge));
     assert!(matches!(commit().0.respond(&[0, 1]), Err(Error::Length { .. })));
     let more = Verifier::challenge(key.public_key(), NonZeroU16::MAX, &commit().1, &mut rng(14));
     assert!(matches!(more, Err(Error::Length { .. })));

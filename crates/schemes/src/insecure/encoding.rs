@@ -4,7 +4,7 @@
 //! the canonical basis, scaled so that the first point is a subgroup's generator: only subgroups
 //! matter, so a common factor may be lost.
 
-use crate::error::on_good;
+use crate::batch::on_good;
 use crate::reader::Reader;
 use crate::{Error, Fault, Prime, subgroups};
 use alloc::vec::Vec;

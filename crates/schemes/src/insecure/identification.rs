@@ -7,8 +7,8 @@
 use super::square::{self, Response, Round};
 pub use super::yoo::{PublicKey, SecretKey};
 use crate::error::check_len;
-use crate::hash::random;
 use crate::reader::Reader;
+use crate::seed::random;
 use crate::{Context, Error, Prime};
 use alloc::vec::Vec;
 use core::{fmt, num::NonZeroU16};
@@ -48,15 +48,12 @@ impl Prover {
     pub fn respond(self, challenge: &[u8]) -> Result<Vec<u8>, Error> {
         check_len("challenge", challenge, self.images.len())?;
         if challenge.iter().any(|&bit| bit > 1) {
-            return Err(Error::Padding);
+            return Err(Error::Challenge);
         }
-        let mut response = Vec::new();
+        let (torsion, mut response) = (self.prime.torsion(Degree::Two), Vec::new());
         for (i, bit) in challenge.iter().enumerate() {
             match bit {
-                0 => self
-                    .prime
-                    .torsion(Degree::Two)
-                    .write_scalar(&self.multipliers[i], &mut response),
+                0 => torsion.write_scalar(&self.multipliers[i], &mut response),
                 _ => response.extend_from_slice(&self.images[i]),
             }
         }
@@ -105,12 +102,9 @@ impl Verifier {
             (_, bytes) => Ok(Response::Image { bytes, compressed: false }),
         };
         let responses = self.challenge.iter().map(read).collect::<Result<Vec<_>, Error>>()?;
+        let (curves, responses) = (cx.curves_vartime(prime), Vec::from_iter(&responses));
         let mut opened = Vec::new();
-        for commitment in square::reopen_vartime(
-            &*cx.curves_vartime(prime),
-            self.key.basis(),
-            &responses.iter().collect::<Vec<_>>(),
-        ) {
+        for commitment in square::reopen_vartime(&*curves, self.key.basis(), &responses) {
             commitment?.iter().for_each(|j| j.write(&mut opened));
         }
         if opened == self.commitment { Ok(()) } else { Err(Error::Rejected) }

@@ -5,7 +5,7 @@
 
 use super::encoding;
 use crate::error::check_len;
-use crate::hash::random;
+use crate::seed::random;
 use crate::{Context, Error, Prime};
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;

@@ -7,7 +7,7 @@
 //!        E1 ───────▶ E2            Challenge 0 opens m, and challenge 1 opens E1 and ψ(S).
 //! ```
 
-use crate::error::on_good;
+use crate::batch::on_good;
 use crate::reader::Reader;
 use crate::{Error, Fault, Prime};
 use alloc::vec::Vec;

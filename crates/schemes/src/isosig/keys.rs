@@ -1,9 +1,10 @@
 //! The keys: a secret isogeny φ: E0 → E1 of degree 2^a, and the curve E1 alone.
 
-use super::{SEED_LEN, hash, proof};
+use super::{hash, proof};
+use crate::batch::MESSAGES_AT_ONCE;
 use crate::error::check_len;
-use crate::hash::random;
-use crate::{Context, Digest, Error, Fault, MESSAGES_AT_ONCE, Prime, subgroups};
+use crate::seed::{SEED_LEN, random, seeded_key};
+use crate::{Context, Digest, Error, Fault, Prime, subgroups};
 use alloc::vec::Vec;
 use core::fmt;
 use pqinv_isogeny::{
@@ -81,18 +82,9 @@ pub struct SecretKey {
     pub(super) public: PublicKey,
 }
 
+seeded_key!(SecretKey, PublicKey);
+
 impl SecretKey {
-    /// A new key.
-    pub fn generate(cx: Context<'_>, prime: Prime, rng: &mut (impl CryptoRng + ?Sized)) -> Self {
-        Self::grow(cx, prime, random(SEED_LEN, rng))
-    }
-
-    /// Reads the encoding, which is a seed.
-    pub fn from_bytes(cx: Context<'_>, prime: Prime, bytes: &[u8]) -> Result<Self, Error> {
-        check_len("secret key", bytes, SEED_LEN)?;
-        Ok(Self::grow(cx, prime, Zeroizing::new(bytes.into())))
-    }
-
     fn grow(cx: Context<'_>, prime: Prime, seed: Zeroizing<Vec<u8>>) -> Self {
         let curves = cx.curves(prime);
         // Rule 8: under this label, the same seed gives any other scheme an unrelated secret.
@@ -118,16 +110,6 @@ impl SecretKey {
         Self { seed, generator, action, public: PublicKey::new(&*curves, &frame) }
     }
 
-    /// The encoding that [`Self::from_bytes`] takes.
-    pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        self.seed.clone()
-    }
-
-    /// The public key.
-    pub fn public_key(&self) -> &PublicKey {
-        &self.public
-    }
-
     /// Signs each message. They share lanes and inversions, and each signature is the one that a
     /// call of its own would make.
     pub fn sign(
@@ -142,11 +124,5 @@ impl SecretKey {
             proof::sign(&*curves, self, &digests.iter().map(draft).collect::<Vec<_>>())
         };
         digests.chunks(MESSAGES_AT_ONCE).flat_map(sign).collect()
-    }
-}
-
-impl fmt::Debug for SecretKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SecretKey").field("public", &self.public).finish_non_exhaustive()
     }
 }

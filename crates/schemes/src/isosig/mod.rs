@@ -12,11 +12,8 @@ mod tests;
 
 pub use keys::{PublicKey, SecretKey};
 
-use crate::Prime;
+use crate::{Prime, seed::SEED_LEN};
 use square::Side;
-
-/// The length of a secret key, and of the fresh bytes that each signature draws.
-const SEED_LEN: usize = 32;
 
 /// λ/8, the length of an opening. Salts and hashes are twice as long.
 fn opening_len(prime: Prime) -> usize {

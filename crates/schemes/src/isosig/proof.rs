@@ -2,7 +2,7 @@
 
 use super::square::{self, Opened, Side};
 use super::{PublicKey, SecretKey, hash, hash_len, opening_len, rounds};
-use crate::error::on_good;
+use crate::batch::on_good;
 use crate::reader::Reader;
 use crate::{Digest, Error, Prime};
 use alloc::vec::Vec;
@@ -207,6 +207,16 @@ impl Parsed<'_> {
             None => corners[c].into(),
         })
     }
+
+    /// Accepts if the commitments that the rounds stand for give the challenge again.
+    fn check(&self, reached: &[Result<Vec<Element>, Error>]) -> Result<(), Error> {
+        let mut commitments = Vec::new();
+        for (round, corners) in reached.iter().enumerate() {
+            commitments.push(self.reopen(round, &corners.clone()?));
+        }
+        let challenge = self.transcript.challenge(&commitments);
+        if challenge == self.challenge { Ok(()) } else { Err(Error::Rejected) }
+    }
 }
 
 pub(super) fn verify_vartime(
@@ -214,22 +224,12 @@ pub(super) fn verify_vartime(
     key: &PublicKey,
     items: &[(&Digest, &[u8])],
 ) -> Vec<Result<(), Error>> {
-    on_good(
-        &items.iter().map(|(digest, bytes)| parse(key, digest, bytes)).collect::<Vec<_>>(),
-        |signatures| {
-            let sides: Vec<_> =
-                signatures.iter().flat_map(|parsed| &parsed.responses).map(|r| &r.opened).collect();
-            let reached = square::retrace_vartime(curves, key, &sides);
-            let check = |(parsed, reached): (&&Parsed<'_>, &[Result<Vec<Element>, Error>])| {
-                let reopened = reached
-                    .iter()
-                    .enumerate()
-                    .map(|(round, js)| Ok(parsed.reopen(round, &js.clone()?)));
-                let challenge =
-                    parsed.transcript.challenge(&reopened.collect::<Result<Vec<_>, Error>>()?);
-                if challenge == parsed.challenge { Ok(()) } else { Err(Error::Rejected) }
-            };
-            signatures.iter().zip(reached.chunks(rounds(key.prime()))).map(check).collect()
-        },
-    )
+    let parsed: Vec<_> = items.iter().map(|(digest, bytes)| parse(key, digest, bytes)).collect();
+    on_good(&parsed, |signatures| {
+        let responses = signatures.iter().flat_map(|parsed| &parsed.responses);
+        let sides: Vec<_> = responses.map(|response| &response.opened).collect();
+        let reached = square::retrace_vartime(curves, key, &sides);
+        let signatures = signatures.iter().zip(reached.chunks(rounds(key.prime())));
+        signatures.map(|(parsed, reached)| parsed.check(reached)).collect()
+    })
 }

@@ -9,7 +9,7 @@
 //! ```
 
 use super::{PublicKey, SecretKey};
-use crate::error::on_good;
+use crate::batch::on_good;
 use crate::{Error, Fault, subgroups};
 use alloc::vec::Vec;
 use pqinv_isogeny::{Curves, Degree, Element, Finish, Frame, Start, Subgroup, Walks};

@@ -1,12 +1,11 @@
 //! The keys: a side-B key of SIDH, grown from a seed.
 
-use super::{HASH_LEN, Options, hash, proof};
-use crate::error::check_len;
-use crate::hash::random;
+use super::{Options, hash, proof};
+use crate::batch::MESSAGES_AT_ONCE;
 use crate::insecure::sidh::{self, Side};
-use crate::{Context, Digest, Error, MESSAGES_AT_ONCE, Prime};
+use crate::seed::{SEED_LEN, random, seeded_key};
+use crate::{Context, Digest, Error, Prime};
 use alloc::vec::Vec;
-use core::fmt;
 use pqinv_isogeny::{Basis, Degree, Element, Start};
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
@@ -70,18 +69,9 @@ pub struct SecretKey {
     pub(super) public: PublicKey,
 }
 
+seeded_key!(SecretKey, PublicKey);
+
 impl SecretKey {
-    /// A new key.
-    pub fn generate(cx: Context<'_>, prime: Prime, rng: &mut (impl CryptoRng + ?Sized)) -> Self {
-        Self::grow(cx, prime, random(HASH_LEN, rng))
-    }
-
-    /// Reads the encoding, which is a seed.
-    pub fn from_bytes(cx: Context<'_>, prime: Prime, bytes: &[u8]) -> Result<Self, Error> {
-        check_len("secret key", bytes, HASH_LEN)?;
-        Ok(Self::grow(cx, prime, Zeroizing::new(bytes.into())))
-    }
-
     fn grow(cx: Context<'_>, prime: Prime, seed: Zeroizing<Vec<u8>>) -> Self {
         let (curves, torsion) = (cx.curves(prime), prime.torsion(Degree::Three));
         let secret =
@@ -91,16 +81,6 @@ impl SecretKey {
         let public =
             PublicKey(sidh::PublicKey::derive(cx, prime, Side::B, Start::Generators(&*kernel)));
         Self { seed, generator, public }
-    }
-
-    /// The encoding that [`Self::from_bytes`] takes.
-    pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        self.seed.clone()
-    }
-
-    /// The public key.
-    pub fn public_key(&self) -> &PublicKey {
-        &self.public
     }
 
     /// Signs each message. They share lanes and inversions, and each signature is the one that a
@@ -115,15 +95,9 @@ impl SecretKey {
         let curves = cx.curves(self.public.prime());
         let sign = |digests: &[Digest]| {
             let messages: Vec<_> =
-                digests.iter().map(|digest| (digest, random(HASH_LEN, rng))).collect();
+                digests.iter().map(|digest| (digest, random(SEED_LEN, rng))).collect();
             proof::sign(&*curves, self, self.public.basis(), options, &messages)
         };
         digests.chunks(MESSAGES_AT_ONCE).flat_map(sign).collect()
-    }
-}
-
-impl fmt::Debug for SecretKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SecretKey").field("public", &self.public).finish_non_exhaustive()
     }
 }

@@ -9,12 +9,13 @@ mod proof;
 mod tests;
 
 pub use keys::{PublicKey, SecretKey};
+pub use sidh::public_key_len;
 
 use super::{sidh, square};
-use crate::Prime;
+use crate::{Prime, seed::SEED_LEN};
 use pqinv_isogeny::Degree;
 
-/// The length of a seed, a salt and each hash.
+/// The length of a round's seed, a salt and each hash.
 const HASH_LEN: usize = 32;
 
 /// How the challenges are drawn.
@@ -62,10 +63,8 @@ pub fn rounds(prime: Prime) -> usize {
 
 /// The length of a secret key.
 pub fn secret_key_len(_: Prime) -> usize {
-    HASH_LEN
+    SEED_LEN
 }
-
-pub use sidh::public_key_len;
 
 /// The length of a compressed public key.
 pub fn compressed_public_key_len(prime: Prime) -> usize {

@@ -1,7 +1,7 @@
 //! Signing and verifying, under both transforms. docs/formats.md has every byte.
 
 use super::{HASH_LEN, Options, PublicKey, SecretKey, Transform, hash, rounds};
-use crate::error::on_good;
+use crate::batch::on_good;
 use crate::insecure::square::{self, Commitment, Response, Round};
 use crate::reader::Reader;
 use crate::{Digest, Error, Prime};
