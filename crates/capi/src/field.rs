@@ -2,8 +2,8 @@
 
 use crate::engine::engine;
 use crate::pointers::{create, in_place, not_invertible, required, text};
-use crate::status::{Result, guard, pqinv_status};
-use pqinv::field::{Error, Field};
+use crate::status::{guard, pqinv_status};
+use pqinv::field::{Error, Field, Modulus};
 use pqinv::zeroize::Zeroize;
 use std::{ffi::c_char, mem::MaybeUninit};
 
@@ -11,10 +11,25 @@ use std::{ffi::c_char, mem::MaybeUninit};
 /// integer in 64-bit limbs, lowest first; in Fp2 it is two of them, a and then b of a + b*i.
 pub struct pqinv_field(Field);
 
-impl pqinv_field {
-    fn new(field: Field, algorithm: &str) -> Result<Self> {
-        Ok(Self(field.with_algorithm(algorithm.parse()?)?.with_engine(engine()?)))
-    }
+/// Hands C the field that `over` makes of a modulus.
+///
+/// # Safety
+/// The header's rules.
+unsafe fn new(
+    out: Option<&mut MaybeUninit<*mut pqinv_field>>,
+    modulus: *const c_char,
+    algorithm: *const c_char,
+    over: fn(Modulus) -> Result<Field, Error>,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the caller's promise.
+            let (modulus, algorithm) =
+                unsafe { (text(modulus, "modulus")?, text(algorithm, "algorithm")?) };
+            let field = over(modulus.parse()?)?.with_algorithm(algorithm.parse()?)?;
+            Ok(pqinv_field(field.with_engine(engine()?)))
+        })
+    })
 }
 
 /// Makes the integers modulo `modulus`, which is odd and from 3 up to 4,096 bits: a number, a name
@@ -26,12 +41,8 @@ pub unsafe extern "C" fn pqinv_field_new(
     modulus: *const c_char,
     algorithm: *const c_char,
 ) -> pqinv_status {
-    guard(|| {
-        // SAFETY: the header's rules.
-        let (modulus, algorithm) =
-            unsafe { (text(modulus, "modulus"), text(algorithm, "algorithm")) };
-        create(out, || pqinv_field::new(Field::new(modulus?.parse()?), algorithm?))
-    })
+    // SAFETY: the header's rules.
+    unsafe { new(out, modulus, algorithm, |modulus| Ok(Field::new(modulus))) }
 }
 
 /// Like pqinv_field_new, for the field of a + b*i with i^2 = -1. The modulus must be a prime that
@@ -42,12 +53,8 @@ pub unsafe extern "C" fn pqinv_field_new_quadratic(
     modulus: *const c_char,
     algorithm: *const c_char,
 ) -> pqinv_status {
-    guard(|| {
-        // SAFETY: the header's rules.
-        let (modulus, algorithm) =
-            unsafe { (text(modulus, "modulus"), text(algorithm, "algorithm")) };
-        create(out, || pqinv_field::new(Field::quadratic(modulus?.parse()?)?, algorithm?))
-    })
+    // SAFETY: the header's rules.
+    unsafe { new(out, modulus, algorithm, Field::quadratic) }
 }
 
 /// Frees a field. Null is ignored.

@@ -3,13 +3,19 @@
 use crate::engine::engine;
 use crate::pointers::{Output, create, fill, input, optional_bytes, required, text};
 use crate::status::{Result, guard, pqinv_status};
-use pqinv::Random;
-use pqinv::keys::{PublicKey, Scheme, SecretKey, Side};
+use pqinv::keys::{Error, PublicKey, Scheme, SecretKey, Side};
+use pqinv::{Engine, Random};
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 
 /// A secret key of any scheme.
 pub struct pqinv_secret_key(pub(crate) SecretKey);
+
+impl From<SecretKey> for pqinv_secret_key {
+    fn from(key: SecretKey) -> Self {
+        Self(key)
+    }
+}
 
 /// A valid public key of any scheme.
 pub struct pqinv_public_key {
@@ -46,6 +52,26 @@ fn parse_scheme(name: &str) -> Result<Scheme> {
     Ok(name.parse()?)
 }
 
+/// Hands C the key that `read` finds in a scheme's raw bytes.
+///
+/// # Safety
+/// The header's rules.
+unsafe fn from_raw<Key, Handle: From<Key>>(
+    out: Option<&mut MaybeUninit<*mut Handle>>,
+    scheme: *const c_char,
+    raw: *const u8,
+    raw_len: usize,
+    read: fn(Scheme, &[u8], Engine) -> core::result::Result<Key, Error>,
+) -> pqinv_status {
+    guard(|| {
+        create(out, || {
+            // SAFETY: the caller's promise.
+            let (scheme, raw) = unsafe { (text(scheme, "scheme")?, input(raw, raw_len, "raw")?) };
+            Ok(read(parse_scheme(scheme)?, raw, engine()?)?.into())
+        })
+    })
+}
+
 /// Makes a key. `scheme` is "isosig-P", with P one of p434, p503, p610 and p751; "bike-l1",
 /// "bike-l3" or "bike-l5"; or one of the BROKEN "yoo-P", "sike-P", "sike-P-compressed", "sidh-P-a"
 /// and "sidh-P-b".
@@ -58,7 +84,7 @@ pub unsafe extern "C" fn pqinv_secret_key_generate(
         create(out, || {
             // SAFETY: the header's rules.
             let scheme = parse_scheme(unsafe { text(scheme, "scheme") }?)?;
-            Ok(pqinv_secret_key(SecretKey::generate(scheme, engine()?, &mut Random::system()?)))
+            Ok(SecretKey::generate(scheme, engine()?, &mut Random::system()?).into())
         })
     })
 }
@@ -71,13 +97,8 @@ pub unsafe extern "C" fn pqinv_secret_key_from_raw(
     raw: *const u8,
     raw_len: usize,
 ) -> pqinv_status {
-    guard(|| {
-        create(out, || {
-            // SAFETY: the header's rules.
-            let (scheme, raw) = unsafe { (text(scheme, "scheme")?, input(raw, raw_len, "raw")?) };
-            Ok(pqinv_secret_key(SecretKey::from_raw(parse_scheme(scheme)?, raw, engine()?)?))
-        })
-    })
+    // SAFETY: the header's rules.
+    unsafe { from_raw(out, scheme, raw, raw_len, SecretKey::from_raw) }
 }
 
 /// Writes the bytes that pqinv_secret_key_from_raw reads.
@@ -107,7 +128,7 @@ pub unsafe extern "C" fn pqinv_secret_key_from_pem(
             // SAFETY: the header's rules.
             let (file, passphrase) =
                 unsafe { (input(file, file_len, "file")?, optional_bytes(passphrase)) };
-            Ok(pqinv_secret_key(SecretKey::from_pem(file, passphrase, engine()?)?))
+            Ok(SecretKey::from_pem(file, passphrase, engine()?)?.into())
         })
     })
 }
@@ -165,13 +186,8 @@ pub unsafe extern "C" fn pqinv_public_key_from_raw(
     raw: *const u8,
     raw_len: usize,
 ) -> pqinv_status {
-    guard(|| {
-        create(out, || {
-            // SAFETY: the header's rules.
-            let (scheme, raw) = unsafe { (text(scheme, "scheme")?, input(raw, raw_len, "raw")?) };
-            Ok(PublicKey::from_raw(parse_scheme(scheme)?, raw, engine()?)?.into())
-        })
-    })
+    // SAFETY: the header's rules.
+    unsafe { from_raw(out, scheme, raw, raw_len, PublicKey::from_raw) }
 }
 
 /// Writes the bytes that pqinv_public_key_from_raw reads.

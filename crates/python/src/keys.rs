@@ -1,7 +1,7 @@
 //! `pqinv::keys`.
 
 use crate::call::{Engine, Random, choose, key_error, run, value_error};
-use crate::scheme;
+use crate::scheme::{self, Scheme};
 use pqinv::keys::{self, Batching, Digest, Purpose, SignOptions, Signature, Transform};
 use pqinv::zeroize::Zeroizing;
 use pyo3::prelude::*;
@@ -36,40 +36,32 @@ fn digests(messages: Vec<Hasher>) -> Vec<Digest> {
     messages.into_iter().map(|hasher| hasher.0.finish()).collect()
 }
 
+/// Makes a key without the GIL.
+fn make<K: Send>(
+    py: Python<'_>,
+    key: impl FnOnce() -> Result<K, keys::Error> + Send,
+) -> PyResult<Arc<K>> {
+    py.detach(key).map(Arc::new).map_err(key_error)
+}
+
 #[pyclass(frozen, from_py_object)]
 #[derive(Clone)]
 pub struct PublicKey(pub Arc<keys::PublicKey>);
 
-impl PublicKey {
-    fn make(
-        py: Python<'_>,
-        make: impl FnOnce() -> Result<keys::PublicKey, keys::Error> + Send,
-    ) -> PyResult<Self> {
-        py.detach(make).map(|key| Self(key.into())).map_err(key_error)
-    }
-}
-
 #[pymethods]
 impl PublicKey {
     #[staticmethod]
-    fn from_raw(
-        py: Python<'_>,
-        name: &str,
-        side: Option<&str>,
-        raw: &[u8],
-        engine: Engine,
-    ) -> PyResult<Self> {
-        let scheme = scheme::parse(name, side)?;
-        Self::make(py, || keys::PublicKey::from_raw(scheme, raw, engine.0))
+    fn from_raw(py: Python<'_>, scheme: Scheme, raw: &[u8], engine: Engine) -> PyResult<Self> {
+        make(py, || keys::PublicKey::from_raw(scheme.0, raw, engine.0)).map(Self)
     }
 
     #[staticmethod]
     fn from_pem(py: Python<'_>, file: &[u8], engine: Engine) -> PyResult<Self> {
-        Self::make(py, || keys::PublicKey::from_pem(file, engine.0))
+        make(py, || keys::PublicKey::from_pem(file, engine.0)).map(Self)
     }
 
     fn compressed(&self, py: Python<'_>) -> PyResult<Self> {
-        Self::make(py, || self.0.compressed())
+        make(py, || self.0.compressed()).map(Self)
     }
 
     fn to_raw(&self) -> &[u8] {
@@ -131,30 +123,21 @@ impl SecretKey {
     #[staticmethod]
     fn generate(
         py: Python<'_>,
-        name: &str,
-        side: Option<&str>,
+        scheme: Scheme,
         count: usize,
         engine: Engine,
         random: Random,
     ) -> PyResult<Vec<Self>> {
-        let scheme = scheme::parse(name, side)?;
         run(py, count > 1, move || {
-            let keys = keys::SecretKey::generate_many(scheme, count, engine.0, &mut *random.lock());
+            let keys =
+                keys::SecretKey::generate_many(scheme.0, count, engine.0, &mut *random.lock());
             Ok(keys.into_iter().map(Self::from).collect())
         })
     }
 
     #[staticmethod]
-    fn from_raw(
-        py: Python<'_>,
-        name: &str,
-        side: Option<&str>,
-        raw: &[u8],
-        engine: Engine,
-    ) -> PyResult<Self> {
-        let scheme = scheme::parse(name, side)?;
-        let key = py.detach(|| keys::SecretKey::from_raw(scheme, raw, engine.0));
-        key.map(Self::from).map_err(key_error)
+    fn from_raw(py: Python<'_>, scheme: Scheme, raw: &[u8], engine: Engine) -> PyResult<Self> {
+        make(py, || keys::SecretKey::from_raw(scheme.0, raw, engine.0)).map(Self)
     }
 
     #[staticmethod]

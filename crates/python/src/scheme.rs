@@ -1,24 +1,29 @@
 //! The names of schemes, and what files say of themselves.
 
 use crate::call::{choose, key_error, value_error};
-use pqinv::keys::{Header, Purpose, Scheme, Side};
+use pqinv::keys::{self, Header, Purpose, Scheme::Sidh, Side};
 use pyo3::prelude::*;
 
 const SIDES: &[(&str, Side)] = &[("a", Side::A), ("b", Side::B)];
 
-/// The scheme of this name. Only SIDH has a side, which is `a` unless named.
-pub fn parse(name: &str, side: Option<&str>) -> PyResult<Scheme> {
-    match (name.parse().map_err(key_error)?, side) {
-        (scheme, None) => Ok(scheme),
-        (Scheme::Sidh(prime, _), Some(side)) => {
-            Ok(Scheme::Sidh(prime, choose("side", side, SIDES)?))
+/// A scheme, read from its name and its side. Only SIDH has a side, which is `a` unless named.
+pub struct Scheme(pub keys::Scheme);
+
+impl FromPyObject<'_, '_> for Scheme {
+    type Error = PyErr;
+
+    fn extract(pair: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let (name, side): (String, Option<String>) = pair.extract()?;
+        match (name.parse().map_err(key_error)?, side) {
+            (scheme, None) => Ok(Self(scheme)),
+            (Sidh(prime, _), Some(side)) => Ok(Self(Sidh(prime, choose("side", &side, SIDES)?))),
+            (scheme, _) => Err(value_error(format!("{scheme} has no sides"))),
         }
-        (scheme, _) => Err(value_error(format!("{scheme} has no sides"))),
     }
 }
 
-pub fn side(scheme: Scheme) -> Option<&'static str> {
-    let Scheme::Sidh(_, side) = scheme else { return None };
+pub fn side(scheme: keys::Scheme) -> Option<&'static str> {
+    let Sidh(_, side) = scheme else { return None };
     SIDES.iter().find(|&&(_, known)| known == side).map(|&(name, _)| name)
 }
 
@@ -37,7 +42,7 @@ pub struct Facts {
 
 #[pyfunction]
 pub fn scheme(name: &str) -> PyResult<Facts> {
-    let scheme = parse(name, None)?;
+    let scheme: keys::Scheme = name.parse().map_err(key_error)?;
     let sizes = scheme.sizes();
     Ok(Facts {
         name: scheme.to_string(),
@@ -57,7 +62,7 @@ pub fn scheme(name: &str) -> PyResult<Facts> {
 
 #[pyfunction]
 pub fn scheme_names() -> Vec<String> {
-    Scheme::all().iter().map(Scheme::to_string).collect()
+    keys::Scheme::all().iter().map(ToString::to_string).collect()
 }
 
 /// The fields of `pqinv.Header`.

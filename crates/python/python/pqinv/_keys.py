@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, Union
 
 from . import _files, _pqinv, _scheme
 from ._convert import Bytes, Message, as_bytes, batches, encoded, generator, hashed
@@ -20,22 +20,15 @@ Text = Union[str, Bytes]
 _KEYS_AT_ONCE = 256
 _MESSAGES_AT_ONCE = 8
 
-
-class _Key:
-    @classmethod
-    def _admit(cls, name: str) -> str:
-        """Return the usual spelling of a scheme, if this class may hold its keys."""
-        scheme = _scheme.named(name)
-        if scheme.broken:
-            raise ValueError(f"{scheme.name} is broken, so its keys work only in pqinv.insecure")
-        return scheme.name
+_Native = TypeVar("_Native", _pqinv.PublicKey, _pqinv.SecretKey)
 
 
-class PublicKey(_Key):
-    """A valid public key. Get one from `SecretKey.public_key`, `load`, `from_pem` or `from_raw`."""
+class _Key(Generic[_Native]):
+    _NATIVE: type[_Native]
 
-    def __init__(self, native: _pqinv.PublicKey, engine: Engine) -> None:
-        self._native, self._engine = native, engine
+    def __init__(self, native: _Native, engine: Engine) -> None:
+        self._native: _Native = native
+        self._engine = engine
 
     @classmethod
     def from_raw(
@@ -47,8 +40,26 @@ class PublicKey(_Key):
         engine: Engine = AUTO,
     ) -> Self:
         """Validate the bytes that the scheme's specification defines. Only SIDH has a `side`."""
-        native = _pqinv.PublicKey.from_raw(cls._admit(scheme), side, as_bytes(raw), engine)
+        native = cls._NATIVE.from_raw((cls._admit(scheme), side), as_bytes(raw), engine)
         return cls(native, engine)
+
+    def to_raw(self) -> bytes:
+        """Return the bytes that `from_raw` reads, as liboqs lays them out."""
+        return self._native.to_raw()
+
+    @classmethod
+    def _admit(cls, name: str) -> str:
+        """Return the usual spelling of a scheme, if this class may hold its keys."""
+        scheme = _scheme.named(name)
+        if scheme.broken:
+            raise ValueError(f"{scheme.name} is broken, so its keys work only in pqinv.insecure")
+        return scheme.name
+
+
+class PublicKey(_Key[_pqinv.PublicKey]):
+    """A valid public key. Get one from `SecretKey.public_key`, `load`, `from_pem` or `from_raw`."""
+
+    _NATIVE = _pqinv.PublicKey
 
     @classmethod
     def from_pem(cls, contents: Text, engine: Engine = AUTO) -> Self:
@@ -61,10 +72,6 @@ class PublicKey(_Key):
     def load(cls, path: _files.Path, engine: Engine = AUTO) -> Self:
         """Read and validate a public key file."""
         return cls.from_pem(_files.read(path), engine)
-
-    def to_raw(self) -> bytes:
-        """Return the bytes that `from_raw` reads."""
-        return self._native.to_raw()
 
     def to_pem(self) -> str:
         """Return the text of its file."""
@@ -121,7 +128,7 @@ class PublicKey(_Key):
         return f"<PublicKey {self.scheme} {self.id}>"
 
 
-class SecretKey(_Key):
+class SecretKey(_Key[_pqinv.SecretKey]):
     """A secret key. Get one from `generate`, `load`, `from_pem` or `from_raw`.
 
     Its pickle holds the secret in the clear. Any `seed` is 32 bytes that make a call repeatable,
@@ -131,8 +138,7 @@ class SecretKey(_Key):
     >>> key.public_key.verify(b"the message", key.sign(b"the message"))
     """
 
-    def __init__(self, native: _pqinv.SecretKey, engine: Engine) -> None:
-        self._native, self._engine = native, engine
+    _NATIVE = _pqinv.SecretKey
 
     @classmethod
     def generate(
@@ -164,21 +170,8 @@ class SecretKey(_Key):
             side = "a"
         random = generator(seed, f"keygen {name}{side or ''}".lower())
         for _, batch in batches(range(count), _KEYS_AT_ONCE):
-            keys += _pqinv.SecretKey.generate(name, side, len(batch), engine, random)
+            keys += _pqinv.SecretKey.generate((name, side), len(batch), engine, random)
         return [cls(key, engine) for key in keys]
-
-    @classmethod
-    def from_raw(
-        cls,
-        scheme: str,
-        raw: Bytes,
-        *,
-        side: str | None = None,
-        engine: Engine = AUTO,
-    ) -> Self:
-        """Validate the bytes that the scheme's specification defines. Only SIDH has a `side`."""
-        native = _pqinv.SecretKey.from_raw(cls._admit(scheme), side, as_bytes(raw), engine)
-        return cls(native, engine)
 
     @classmethod
     def from_pem(
@@ -198,10 +191,6 @@ class SecretKey(_Key):
     ) -> Self:
         """Read and validate a secret key file. This may raise `PassphraseError`."""
         return cls.from_pem(_files.read(path), passphrase, engine)
-
-    def to_raw(self) -> bytes:
-        """Return the bytes that `from_raw` reads, as liboqs lays them out."""
-        return self._native.to_raw()
 
     def to_pem(self, passphrase: Text | None = None) -> str:
         """Return the text of its file, which is encrypted only if there is a passphrase."""

@@ -28,6 +28,7 @@ __all__ = [
 ]
 
 _Given: TypeAlias = bytes | tuple[str, str | None]
+_Scheme: TypeAlias = tuple[str, str | None]
 
 MAX_FILE: int
 VERSION: str
@@ -64,7 +65,7 @@ class Hasher:
 @final
 class PublicKey:
     @staticmethod
-    def from_raw(name: str, side: str | None, raw: bytes, engine: Engine) -> PublicKey: ...
+    def from_raw(scheme: _Scheme, raw: bytes, engine: Engine) -> PublicKey: ...
     @staticmethod
     def from_pem(file: bytes, engine: Engine) -> PublicKey: ...
     def compressed(self) -> PublicKey: ...
@@ -79,10 +80,10 @@ class PublicKey:
 class SecretKey:
     @staticmethod
     def generate(
-        name: str, side: str | None, count: int, engine: Engine, random: Random
+        scheme: _Scheme, count: int, engine: Engine, random: Random
     ) -> list[SecretKey]: ...
     @staticmethod
-    def from_raw(name: str, side: str | None, raw: bytes, engine: Engine) -> SecretKey: ...
+    def from_raw(scheme: _Scheme, raw: bytes, engine: Engine) -> SecretKey: ...
     @staticmethod
     def from_pem(file: bytes, passphrase: bytes | None, engine: Engine) -> SecretKey: ...
     def to_raw(self) -> bytes: ...
