@@ -104,6 +104,16 @@ impl Engine {
     }
 }
 
+/// The fastest engine for `features`, whatever CPUID says: valgrind hides ADX, and yet runs it.
+/// This is no method, so that `pqinv` does not pass it on with [`Engine`].
+///
+/// # Safety
+///
+/// Whatever runs this process must execute every instruction of `features`.
+pub unsafe fn engine_assuming(features: Features) -> Engine {
+    Engine::fastest(features)
+}
+
 impl Default for Engine {
     fn default() -> Self {
         Self::new()

@@ -19,7 +19,7 @@ mod threads;
 pub mod token;
 
 pub use backend::{Backend, BackendError};
-pub use engine::Engine;
+pub use engine::{Engine, engine_assuming};
 pub use features::Features;
 pub use mask::Mask;
-pub use secret::declassify;
+pub use secret::{MAKE_MEM_DEFINED, client_request, declassify};
