@@ -165,21 +165,37 @@ mod avx512 {
 
     as_vector!(Row8, __m512i);
 
+    /// Each bit of the result is that of the second operand where the first is set, or else the third's.
+    const SELECT: i32 = 0xca;
+
+    /// A vector that the optimiser cannot tell for a mask. It would turn a blend under a mask
+    /// register into a masked store, and then which bytes are written would depend on the secret.
+    #[target_feature(enable = "avx512f")]
+    fn spread(mask: LaneMask) -> __m512i {
+        let mut vector = _mm512_maskz_set1_epi64(mask.bits(), -1);
+        // SAFETY: the assembly is a comment.
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(zmm_reg) vector, options(pure, nomem, nostack, preserves_flags));
+        }
+        vector
+    }
+
     #[target_feature(enable = "avx512f")]
     pub fn permute(mask: LaneMask, from: [u8; 8], target: &mut [Row8], source: &[Row8]) {
-        let from = get(&Row8(from.map(u64::from)));
+        let (mask, from) = (spread(mask), get(&Row8(from.map(u64::from))));
         for (target, source) in target.iter_mut().zip(source) {
-            *target =
-                put(_mm512_mask_permutexvar_epi64(get(target), mask.bits(), from, get(source)));
+            let moved = _mm512_permutexvar_epi64(from, get(source));
+            *target = put(_mm512_ternarylogic_epi64::<SELECT>(mask, moved, get(target)));
         }
     }
 
     #[target_feature(enable = "avx512f")]
     pub fn swap(mask: LaneMask, a: &mut [Row8], b: &mut [Row8]) {
+        let mask = spread(mask);
         for (a, b) in a.iter_mut().zip(b) {
             let (x, y) = (get(a), get(b));
-            *a = put(_mm512_mask_blend_epi64(mask.bits(), x, y));
-            *b = put(_mm512_mask_blend_epi64(mask.bits(), y, x));
+            *a = put(_mm512_ternarylogic_epi64::<SELECT>(mask, y, x));
+            *b = put(_mm512_ternarylogic_epi64::<SELECT>(mask, x, y));
         }
     }
 }
