@@ -106,9 +106,8 @@ fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch
             let mut inner = Four::new(&mut scratch, quarter);
             let mut last = Four::new(&mut scratch, eighth);
 
-            for (side, (a, sum)) in
-                factors.iter().zip(ninth.chunks_exact_mut(words / 4)).enumerate()
-            {
+            let mut sums: [_; 2] = ninth.split_at_mut(words / 4).into();
+            for (side, (a, sum)) in factors.iter().zip(&mut sums).enumerate() {
                 for at in starts::<V>(quarter) {
                     let [a0, a1, a2, a3] = load_pieces::<V, 4>(t, a, quarter, at);
                     outer.put(side, at, [a0, a1, a2, a3]);
@@ -118,7 +117,7 @@ fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch
             }
             outer.multiply(t, 4, scratch);
 
-            for (side, sum) in ninth.chunks_exact(words / 4).enumerate() {
+            for (side, sum) in sums.iter().enumerate() {
                 for at in starts::<V>(eighth) {
                     let [low, high] = load_pieces::<V, 2>(t, sum, eighth, at);
                     last.put(side, at, [low, high, low ^ high, low.cleared()]);
