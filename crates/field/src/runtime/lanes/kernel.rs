@@ -205,7 +205,8 @@ impl<V: Vector, const W: usize, const N: usize> Lanes<V, W, N> {
             let limb = v.sub(v.sub(a[i], b[i]), borrow);
             (out[i], borrow) = (self.low(limb), v.shr(limb, 63));
         }
-        (out, v.sub(self.zero(), borrow))
+        // If the compiler knew this for a mask, it would let it choose which lanes get stored.
+        (out, black_box(v.sub(self.zero(), borrow)))
     }
 
     /// Subtracts `bound` in the lanes that are not below it.
