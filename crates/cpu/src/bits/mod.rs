@@ -64,6 +64,13 @@ pub unsafe trait Vector:
         no ^ (self & (yes ^ no))
     }
 
+    /// The same vector, computed by this point. The compiler would otherwise gather long sums at
+    /// their last term, and spill all the others while they wait.
+    #[inline(always)]
+    fn settled(self) -> Self {
+        self
+    }
+
     /// Zero, with this vector standing in for the token.
     #[inline(always)]
     fn cleared(self) -> Self {

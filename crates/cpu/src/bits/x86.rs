@@ -12,6 +12,23 @@ fn lane(bytes: [u8; 16]) -> __m128i {
     unsafe { transmute(bytes) }
 }
 
+/// The body of [`Vector::settled`].
+macro_rules! settle {
+    ($vector:ident: $register:ty, $class:ident, $feature:literal) => {{
+        #[inline]
+        #[target_feature(enable = $feature)]
+        fn settle(mut register: $register) -> $register {
+            // SAFETY: the assembly is a comment.
+            unsafe {
+                core::arch::asm!("/* {0} */", inout($class) register, options(nomem, nostack, preserves_flags));
+            }
+            register
+        }
+        // SAFETY: the vector proves that the instructions exist.
+        Self(unsafe { settle($vector.0) })
+    }};
+}
+
 register! {
     Xmm(__m128i), Avx2, "avx2,bmi1,bmi2,pclmulqdq", _mm_xor_si128, _mm_and_si128;
 
@@ -101,6 +118,10 @@ register! {
                 ^ Self(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(lane(map.nibbles[1])), high.0))
         }
     }
+
+    fn settled(self) -> Self {
+        settle!(self: __m256i, ymm_reg, "avx")
+    }
 }
 
 register! {
@@ -136,6 +157,10 @@ register! {
         Self(unsafe {
             _mm512_gf2p8affine_epi64_epi8::<0>(self.0, _mm512_set1_epi64(map.matrix as i64))
         })
+    }
+
+    fn settled(self) -> Self {
+        settle!(self: __m512i, zmm_reg, "avx512f")
     }
 
     fn select(self, yes: Self, no: Self) -> Self {

@@ -44,13 +44,13 @@ fn terms<V: Vector, const K: usize>(
     [a, b]: [&[Digits]; 2],
     scratch: &mut [V],
 ) {
-    let (left, scratch) = scratch.split_at_mut(a.len());
-    let (right, scratch) = scratch.split_at_mut(a.len());
-    for ((left, right), (a, b)) in left.iter_mut().zip(&mut *right).zip(a.iter().zip(b)) {
-        *left = spread(t, a, entry, |entry| (entry & 2) | K);
-        *right = spread(t, b, entry, |entry| (2 * K) | (entry & 1));
+    let (pairs, scratch) = scratch.split_at_mut(2 * a.len());
+    let pairs = pairs.as_chunks_mut().0;
+    for (pair, (a, b)) in pairs.iter_mut().zip(a.iter().zip(b)) {
+        let left = spread(t, a, entry, |entry| (entry & 2) | K);
+        *pair = karatsuba::pair(left, spread(t, b, entry, |entry| (2 * K) | (entry & 1)));
     }
-    karatsuba::multiply(t, c, left, right, scratch);
+    karatsuba::multiply(t, c, pairs, scratch);
 }
 
 /// Lane l takes entry `source(entry + l)`. All of those lie in one vector.

@@ -106,21 +106,25 @@ fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch
             let mut inner = Four::new(&mut scratch, quarter);
             let mut last = Four::new(&mut scratch, eighth);
 
-            let mut sums: [_; 2] = ninth.split_at_mut(words / 4).into();
-            for (side, (a, sum)) in factors.iter().zip(&mut sums).enumerate() {
-                for at in starts::<V>(quarter) {
-                    let [a0, a1, a2, a3] = load_pieces::<V, 4>(t, a, quarter, at);
-                    outer.put(side, at, [a0, a1, a2, a3]);
-                    inner.put(side, at, [a0 ^ a1, a2 ^ a3, a0 ^ a2, a1 ^ a3]);
-                    (a0 ^ a1 ^ a2 ^ a3).store(&mut sum[2 * at..]);
+            for at in starts::<V>(quarter) {
+                let a = load_pieces::<V, 4>(t, factors[0], quarter, at);
+                let b = load_pieces::<V, 4>(t, factors[1], quarter, at);
+                let mut pairs = [[a[0]; 4]; 2];
+                for i in 0..4 {
+                    [pairs[0][i], pairs[1][i]] = karatsuba::pair(a[i], b[i]);
+                }
+                for (word, [a0, a1, a2, a3]) in pairs.into_iter().enumerate() {
+                    outer.put(word, at, [a0, a1, a2, a3]);
+                    inner.put(word, at, [a0 ^ a1, a2 ^ a3, a0 ^ a2, a1 ^ a3]);
+                    (a0 ^ a1 ^ a2 ^ a3).store(&mut ninth[word * words / 4 + 2 * at..]);
                 }
             }
             outer.multiply(t, 4, scratch);
 
-            for (side, sum) in sums.iter().enumerate() {
+            for (word, sum) in ninth.chunks_exact(words / 4).enumerate() {
                 for at in starts::<V>(eighth) {
                     let [low, high] = load_pieces::<V, 2>(t, sum, eighth, at);
-                    last.put(side, at, [low, high, low ^ high, low.cleared()]);
+                    last.put(word, at, [low, high, low ^ high, low.cleared()]);
                 }
             }
             last.multiply(t, 3, scratch);
@@ -195,11 +199,14 @@ impl<'a, V: Vector> Four<'a, V> {
         &mut self.vectors[(4 * group + part) * self.digits..][..self.digits][at..][..V::LANES]
     }
 
-    /// Sets the digits from `at` on of the four left (0) or right (1) factors.
+    /// Sets the digits from `at` on of the four pairs of factors: their low (0) or high (1) words.
     #[inline(always)]
-    fn put(&mut self, side: usize, at: usize, factors: [V; 4]) {
+    fn put(&mut self, word: usize, at: usize, factors: [V; 4]) {
         for (group, digits) in transpose(factors).chunks_exact(V::LANES).enumerate() {
-            self.group(group, side, at).copy_from_slice(digits);
+            let pairs = &mut self.vectors[4 * group * self.digits..].as_chunks_mut::<2>().0[at..];
+            for (pair, &digit) in pairs[..V::LANES].iter_mut().zip(digits) {
+                pair[word] = digit;
+            }
         }
     }
 
@@ -209,7 +216,7 @@ impl<'a, V: Vector> Four<'a, V> {
         let n = self.digits;
         for group in 0..count.div_ceil(V::LANES) {
             let (factors, c) = self.vectors[4 * n * group..][..4 * n].split_at_mut(2 * n);
-            karatsuba::multiply(t, c, &factors[..n], &factors[n..], scratch);
+            karatsuba::multiply(t, c, factors.as_chunks().0, scratch);
         }
     }
 
