@@ -15,6 +15,7 @@ mod error;
 mod frobenius;
 mod invert;
 mod kernels;
+mod network;
 mod plan;
 mod poly;
 mod power;

@@ -7,7 +7,7 @@ use crate::counts::tally;
 use crate::frobenius::{self, Basis};
 use crate::kernels::{self, GUARD, Shape};
 use crate::plan::Chain;
-use crate::routing::Network;
+use crate::network::Network;
 use crate::subfield::Subfield;
 use crate::{Counts, Ring, Scratch, poly};
 use alloc::{boxed::Box, vec, vec::Vec};

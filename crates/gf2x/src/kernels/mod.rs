@@ -13,7 +13,7 @@ pub(crate) mod words;
 pub(crate) use product::Shape;
 pub(crate) use symmetric::GUARD;
 
-use crate::routing::Network;
+use crate::network::Network;
 use alloc::boxed::Box;
 use cyclic::{Window, fill, vectors};
 use matrix::Digits;
