@@ -12,7 +12,7 @@
 
 use crate::counts::tally;
 use crate::kernels::matrix::{self, Digits};
-use crate::kernels::{Kernels, karatsuba, words};
+use crate::kernels::{Kernels, Start, karatsuba, words};
 use crate::{Counts, Ring, Scratch, poly};
 use pqinv_cpu::Mask;
 
@@ -69,7 +69,7 @@ pub(crate) fn invert(
         .for_each(|(v, digits)| v.copy_from_slice(&digits[..2]));
     inverse.fill(0);
     for start in (64 * len + (steps - 1) % r - r..64 * len + steps).step_by(r) {
-        ring.kernels.upward(term, r, v, start);
+        ring.kernels.extract(term, r, v, Start::Up(start));
         poly::add(inverse, term);
     }
     // After 2r − 1 steps, δ is twice the degree of the greatest common divisor.

@@ -105,14 +105,23 @@ fn groups(pairs: usize) -> Vec<Group> {
     // The groups of a pass over the levels from `level` to `end`, on the way in.
     let pass = move |level: usize, end: usize| {
         let firsts = (0..pairs).filter(move |first| first % (1 << end) < 1 << level);
-        let lens = firsts.map(move |first| (first, (pairs - first).min((1 << end) - (first % (1 << end))).div_ceil(1 << level)));
-        lens.filter(|&(_, len)| len > 1)
-            .map(move |(first, len)| Group { first, level, len, entries: depth(len), exits: 0 })
+        let lens = firsts.map(move |first| {
+            (first, (pairs - first).min((1 << end) - (first % (1 << end))).div_ceil(1 << level))
+        });
+        lens.filter(|&(_, len)| len > 1).map(move |(first, len)| Group {
+            first,
+            level,
+            len,
+            entries: depth(len),
+            exits: 0,
+        })
     };
     let centre = depth(pairs).saturating_sub(Group::LEVELS);
     let outer = (0..centre).step_by(Group::LEVELS);
     let inward: Vec<_> = outer.flat_map(|l| pass(l, centre.min(l + Group::LEVELS))).collect();
-    let turning = pass(centre, depth(pairs)).map(|group| Group { exits: group.entries - 1, ..group });
-    let outward = inward.iter().rev().map(|&group| Group { entries: 0, exits: group.entries, ..group });
+    let turning =
+        pass(centre, depth(pairs)).map(|group| Group { exits: group.entries - 1, ..group });
+    let outward =
+        inward.iter().rev().map(|&group| Group { entries: 0, exits: group.entries, ..group });
     inward.iter().copied().chain(turning).chain(outward).collect()
 }

@@ -5,9 +5,9 @@
 
 use crate::counts::tally;
 use crate::frobenius::{self, Basis};
-use crate::kernels::{self, GUARD, Shape};
-use crate::plan::Chain;
+use crate::kernels::{self, GUARD, Shape, Start};
 use crate::network::Network;
+use crate::plan::Chain;
 use crate::subfield::Subfield;
 use crate::{Counts, Ring, Scratch, poly};
 use alloc::{boxed::Box, vec, vec::Vec};
@@ -180,7 +180,7 @@ impl Run<'_> {
         let (norm_inverse, wide) = space.split_at_mut(len);
 
         wide[GUARD..][..len].copy_from_slice(a);
-        kernels.downward(conjugate, r, wide, 64 * GUARD + r);
+        kernels.extract(conjugate, r, wide, Start::Down(64 * GUARD + r));
         conjugate[0] |= a[0] & 1;
         tally(&mut self.counts.permutations, 1);
         self.multiply(Basis::Monomials, &mut wide[..len], [a, conjugate]);
@@ -188,11 +188,11 @@ impl Run<'_> {
         // The basis spans the even weights. Adding the all-ones polynomial moves a unit there and
         // back, and changes nothing modulo the other factors of x^r − 1.
         add_all_ones(wide, r);
-        kernels.upward(&mut registers[..half_len], n, wide, n + 1);
+        kernels.extract(&mut registers[..half_len], n, wide, Start::Up(n + 1));
         wide.fill(0);
         self.chain(&mut wide[len..][..half_len], registers);
-        kernels.upward(norm_inverse, r, wide, 64 * len - (n + 1));
-        kernels.downward(inverse, n + 1, wide, 64 * len + n);
+        kernels.extract(norm_inverse, r, wide, Start::Up(64 * len - (n + 1)));
+        kernels.extract(inverse, n + 1, wide, Start::Down(64 * len + n));
         poly::add(norm_inverse, inverse);
         add_all_ones(norm_inverse, r);
 

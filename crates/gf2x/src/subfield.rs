@@ -70,11 +70,8 @@ impl Subfield {
 
     /// P(i) · P(i + j) is P(0) · P(j) rotated by i, so each j adds one cyclic convolution.
     fn multiply(&self, kernels: &dyn Kernels, a: u64, b: u64) -> u64 {
-        let mut pairs = Zeroizing::new([0; 64]);
-        for (j, pair) in pairs[..self.degree].iter_mut().enumerate() {
-            *pair = a & self.square_times(b, self.degree - j);
-        }
-        let sum = kernels.dot(&pairs, &self.table);
+        let twice = u128::from(b) << self.degree | u128::from(b);
+        let sum = kernels.convolve(a, twice, &self.table);
         (sum ^ sum >> self.degree) as u64 & ((1 << self.degree) - 1)
     }
 }

@@ -72,6 +72,29 @@ pub(super) fn fill<V: Vector>(
     padding.fill(V::splat(t, 0));
 }
 
+/// The first bit of a run, and the way on from it.
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    Up(usize),
+    Down(usize),
+}
+
+/// `c` = `bits` bits of `a`.
+#[inline(always)]
+pub(super) fn extract<V: Vector>(t: V::Token, c: &mut [u64], bits: usize, a: &[u64], start: Start) {
+    let window = match start {
+        Start::Up(start) => Window::<V>::from(t, a, start, vectors::<V>(bits)),
+        Start::Down(start) => Window::to(t, a, start, vectors::<V>(bits)),
+    };
+    fill(
+        t,
+        c,
+        bits,
+        #[inline(always)]
+        |i| if let Start::Up(_) = start { window.up(i) } else { window.down(i) },
+    );
+}
+
 /// `c = wide mod (x^r − 1)`, for `wide` of degree below 2r.
 #[inline(always)]
 pub(super) fn reduce<V: Vector>(t: V::Token, r: usize, c: &mut [u64], wide: &[u64]) {

@@ -3,19 +3,22 @@
 //! Every slice starts at a multiple of 64 bytes, and a polynomial has the padding of its [`Shape`].
 
 mod cyclic;
+mod digits;
+mod formulas;
 pub(crate) mod karatsuba;
 pub(crate) mod matrix;
 mod network;
 mod product;
 mod symmetric;
+mod toom;
 pub(crate) mod words;
 
+pub(crate) use cyclic::Start;
 pub(crate) use product::Shape;
 pub(crate) use symmetric::GUARD;
 
 use crate::network::Network;
 use alloc::boxed::Box;
-use cyclic::{Window, fill, vectors};
 use matrix::Digits;
 use pqinv_cpu::Engine;
 use pqinv_cpu::bits::{Task, Vector, dispatch};
@@ -42,11 +45,8 @@ pub(crate) trait Kernels: Send + Sync {
     /// See [`network::permute`].
     fn permute(&self, network: &Network, c: &mut [u64], a: &[u64]);
 
-    /// `c` = `bits` bits of `a`, from bit `start` up.
-    fn upward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize);
-
-    /// `c` = `bits` bits of `a`, from bit `start` down.
-    fn downward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize);
+    /// `c` = `bits` bits of `a`.
+    fn extract(&self, c: &mut [u64], bits: usize, a: &[u64], start: Start);
 
     /// See [`matrix::multiply`]. Only the scratch space need be aligned.
     fn multiply_matrices(
@@ -60,8 +60,8 @@ pub(crate) trait Kernels: Send + Sync {
     /// See [`words::divsteps`].
     fn divsteps(&self, minus_delta: &mut u64, input: &Digits) -> Digits;
 
-    /// See [`words::dot`].
-    fn dot(&self, a: &[u64; 64], b: &[u64; 64]) -> u128;
+    /// See [`words::convolve`].
+    fn convolve(&self, a: u64, b: u128, table: &[u64; 64]) -> u128;
 }
 
 /// The words of scratch space that serve any product or square of this shape.
@@ -129,37 +129,11 @@ impl<V: Vector> Kernels for On<V> {
         );
     }
 
-    fn upward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize) {
-        let window = Window::<V>::from(self.0, a, start, vectors::<V>(bits));
+    fn extract(&self, c: &mut [u64], bits: usize, a: &[u64], start: Start) {
         V::enter(
             self.0,
             #[inline(always)]
-            move || {
-                fill(
-                    self.0,
-                    c,
-                    bits,
-                    #[inline(always)]
-                    |i| window.up(i),
-                )
-            },
-        );
-    }
-
-    fn downward(&self, c: &mut [u64], bits: usize, a: &[u64], start: usize) {
-        let window = Window::<V>::to(self.0, a, start, vectors::<V>(bits));
-        V::enter(
-            self.0,
-            #[inline(always)]
-            move || {
-                fill(
-                    self.0,
-                    c,
-                    bits,
-                    #[inline(always)]
-                    |i| window.down(i),
-                )
-            },
+            move || cyclic::extract::<V>(self.0, c, bits, a, start),
         );
     }
 
@@ -185,11 +159,11 @@ impl<V: Vector> Kernels for On<V> {
         )
     }
 
-    fn dot(&self, a: &[u64; 64], b: &[u64; 64]) -> u128 {
+    fn convolve(&self, a: u64, b: u128, table: &[u64; 64]) -> u128 {
         V::enter(
             self.0,
             #[inline(always)]
-            move || words::dot::<V>(self.0, a, b),
+            move || words::convolve::<V>(self.0, a, b, table),
         )
     }
 }

@@ -3,7 +3,8 @@
 //! Two levels of Karatsuba give nine products of a quarter of the length. Eight fill whole vectors;
 //! the ninth is halved once more, into three. A few words at the top may go apart, by rows.
 
-use super::karatsuba::{self, recombine};
+use super::digits::{Pair, pair, recombine};
+use super::karatsuba;
 use pqinv_cpu::bits::Vector;
 
 /// How a product of some length is cut up. It is the same on every back end.
@@ -48,7 +49,7 @@ impl Shape {
 
     /// The words of scratch space that [`multiply`] needs.
     pub fn scratch_len(self) -> usize {
-        10 * self.core + 8 * karatsuba::scratch_len(self.core / 8)
+        6 * self.core + self.core / 2 + 8 * karatsuba::scratch_len(self.core / 8)
     }
 }
 
@@ -71,26 +72,33 @@ pub(super) fn multiply<V: Vector>(
         move || {
             let zero = V::splat(t, 0);
             let whole = words.next_multiple_of(V::WORDS);
-            let (a_vectors, b_vectors) = (V::view(t, &a[..whole]), V::view(t, &b[..core]));
             V::view_mut(t, &mut c[2 * core..shape.double()]).fill(zero);
             for row in core..words {
+                let (a_core, a_top) = V::view(t, &a[..whole]).split_at(core / V::WORDS);
+                let b_core = V::view(t, b);
                 let (a_word, b_word) = (V::splat(t, a[row]), V::splat(t, b[row]));
-                let mut last_odd = zero;
-                for (i, c) in c[row..][..whole + V::WORDS].chunks_exact_mut(V::WORDS).enumerate() {
-                    let (mut even, mut odd) = (V::load(t, c), zero);
-                    if let Some(a) = a_vectors.get(i) {
-                        (even, odd) = (even ^ a.clmul::<0x00>(b_word), a.clmul::<0x01>(b_word));
-                    }
-                    if let Some(b) = b_vectors.get(i) {
-                        (even, odd) =
-                            (even ^ b.clmul::<0x00>(a_word), odd ^ b.clmul::<0x01>(a_word));
-                    }
-                    (even ^ last_odd.pick(odd, |j| j + V::WORDS - 1)).store(c);
-                    last_odd = odd;
+                let (c_core, c_top) = c[row..][..whole + V::WORDS].split_at_mut(core);
+                let mut carry = zero;
+                for ((c, a), b) in c_core.chunks_exact_mut(V::WORDS).zip(a_core).zip(b_core) {
+                    let even = a.clmul::<0x00>(b_word) ^ b.clmul::<0x00>(a_word);
+                    let odd = a.clmul::<0x01>(b_word) ^ b.clmul::<0x01>(a_word);
+                    accumulate(t, c, &mut carry, even, odd);
                 }
+                for (c, a) in c_top.chunks_exact_mut(V::WORDS).zip(a_top) {
+                    accumulate(t, c, &mut carry, a.clmul::<0x00>(b_word), a.clmul::<0x01>(b_word));
+                }
+                accumulate(t, &mut c_top[whole - core..], &mut carry, zero, zero);
             }
         },
     );
+}
+
+/// Adds to `c` a vector of a row: the products of its even words, and a word higher those of its
+/// odd ones. `carry` hands the last word on.
+#[inline(always)]
+fn accumulate<V: Vector>(t: V::Token, c: &mut [u64], carry: &mut V, even: V, odd: V) {
+    (V::load(t, c) ^ even ^ carry.pick(odd, |j| j + V::WORDS - 1)).store(c);
+    *carry = odd;
 }
 
 fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch: &mut [u64]) {
@@ -100,18 +108,20 @@ fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch
         move || {
             let words = factors[0].len();
             let (quarter, eighth) = (words / 8, words / 16);
+            // Three rooms, each for the factors or the products of four, take turns.
             let (ninth, scratch) = scratch.split_at_mut(words / 2);
-            let mut scratch = V::view_mut(t, scratch);
-            let mut outer = Four::new(&mut scratch, quarter);
-            let mut inner = Four::new(&mut scratch, quarter);
-            let mut last = Four::new(&mut scratch, eighth);
+            let (first, scratch) = V::view_mut(t, scratch).split_at_mut(words / V::LANES);
+            let (second, scratch) = scratch.split_at_mut(first.len());
+            let (third, scratch) = scratch.split_at_mut(first.len());
 
+            let (mut outer, mut inner) =
+                (Factors::new(first, quarter), Factors::new(second, quarter));
             for at in starts::<V>(quarter) {
                 let a = load_pieces::<V, 4>(t, factors[0], quarter, at);
                 let b = load_pieces::<V, 4>(t, factors[1], quarter, at);
                 let mut pairs = [[a[0]; 4]; 2];
                 for i in 0..4 {
-                    [pairs[0][i], pairs[1][i]] = karatsuba::pair(a[i], b[i]);
+                    [pairs[0][i], pairs[1][i]] = pair(a[i], b[i]);
                 }
                 for (word, [a0, a1, a2, a3]) in pairs.into_iter().enumerate() {
                     outer.put(word, at, [a0, a1, a2, a3]);
@@ -119,20 +129,23 @@ fn quarters<V: Vector>(t: V::Token, c: &mut [u64], factors: [&[u64]; 2], scratch
                     (a0 ^ a1 ^ a2 ^ a3).store(&mut ninth[word * words / 4 + 2 * at..]);
                 }
             }
-            outer.multiply(t, 4, scratch);
+            let outer = outer.multiply(t, 4, third, scratch);
 
-            for (word, sum) in ninth.chunks_exact(words / 4).enumerate() {
+            let (last, room) = first.split_at_mut(first.len() / 2);
+            let mut last = Factors::new(last, eighth);
+            for word in 0..2 {
+                let sum = &ninth[word * words / 4..];
                 for at in starts::<V>(eighth) {
                     let [low, high] = load_pieces::<V, 2>(t, sum, eighth, at);
                     last.put(word, at, [low, high, low ^ high, low.cleared()]);
                 }
             }
-            last.multiply(t, 3, scratch);
+            let last = last.multiply(t, 3, room, scratch);
             for at in starts::<V>(eighth) {
                 let [low, high, middle, _] = last.get(at);
                 store_pieces(ninth, eighth, at, &join(low, high, middle));
             }
-            inner.multiply(t, 4, scratch);
+            let inner = inner.multiply(t, 4, first, scratch);
 
             for at in starts::<V>(quarter) {
                 let ([p0, p1, p2, p3], [p01, p23, p02, p13]) = (outer.get(at), inner.get(at));
@@ -180,53 +193,60 @@ fn join<V: Vector>(low: [V; 2], high: [V; 2], middle: [V; 2]) -> [V; 4] {
     whole
 }
 
-/// Four products, a lane each. Each group of lanes has its two factors and then its product.
-struct Four<'a, V> {
-    vectors: &'a mut [V],
+/// The factors of four products, a lane each: a row of digits for each group of lanes.
+struct Factors<'a, V> {
+    pairs: &'a mut [Pair<V>],
     digits: usize,
 }
 
-impl<'a, V: Vector> Four<'a, V> {
+impl<'a, V: Vector> Factors<'a, V> {
     #[inline(always)]
-    fn new(scratch: &mut &'a mut [V], digits: usize) -> Self {
-        let (vectors, rest) = core::mem::take(scratch).split_at_mut(16 / V::LANES * digits);
-        *scratch = rest;
-        Self { vectors, digits }
+    fn new(room: &'a mut [V], digits: usize) -> Self {
+        Self { pairs: room.as_chunks_mut().0, digits }
     }
 
-    #[inline(always)]
-    fn group(&mut self, group: usize, part: usize, at: usize) -> &mut [V] {
-        &mut self.vectors[(4 * group + part) * self.digits..][..self.digits][at..][..V::LANES]
-    }
-
-    /// Sets the digits from `at` on of the four pairs of factors: their low (0) or high (1) words.
+    /// Sets the low (0) or the high (1) words of the digits from `at` on.
     #[inline(always)]
     fn put(&mut self, word: usize, at: usize, factors: [V; 4]) {
         for (group, digits) in transpose(factors).chunks_exact(V::LANES).enumerate() {
-            let pairs = &mut self.vectors[4 * group * self.digits..].as_chunks_mut::<2>().0[at..];
-            for (pair, &digit) in pairs[..V::LANES].iter_mut().zip(digits) {
-                pair[word] = digit;
-            }
+            let pairs = &mut self.pairs[group * self.digits..][..self.digits][at..][..V::LANES];
+            pairs.iter_mut().zip(digits).for_each(|(pair, &digit)| pair[word] = digit);
         }
     }
 
     /// Takes the first `count` products.
     #[inline(always)]
-    fn multiply(&mut self, t: V::Token, count: usize, scratch: &mut [V]) {
+    fn multiply<'b>(
+        self,
+        t: V::Token,
+        count: usize,
+        room: &'b mut [V],
+        scratch: &mut [V],
+    ) -> Products<'b, V> {
         let n = self.digits;
         for group in 0..count.div_ceil(V::LANES) {
-            let (factors, c) = self.vectors[4 * n * group..][..4 * n].split_at_mut(2 * n);
-            karatsuba::multiply(t, c, factors.as_chunks().0, scratch);
+            let c = &mut room[2 * n * group..][..2 * n];
+            karatsuba::multiply(t, c, &self.pairs[n * group..][..n], scratch);
         }
+        Products { vectors: room, digits: n }
     }
+}
 
+/// Their products: two rows of digits for each group of lanes.
+struct Products<'a, V> {
+    vectors: &'a [V],
+    digits: usize,
+}
+
+impl<V: Vector> Products<'_, V> {
     /// The digits from `at` on of the low and of the high half of each product.
     #[inline(always)]
-    fn get(&mut self, at: usize) -> [[V; 2]; 4] {
+    fn get(&self, at: usize) -> [[V; 2]; 4] {
         let mut halves = [[self.vectors[0].cleared(); 4]; 2];
         for (half, vectors) in halves.iter_mut().enumerate() {
             for (group, digits) in vectors.chunks_exact_mut(V::LANES).enumerate() {
-                digits.copy_from_slice(self.group(group, 2 + half, at));
+                let row = &self.vectors[(2 * group + half) * self.digits..][..self.digits];
+                digits.copy_from_slice(&row[at..][..V::LANES]);
             }
         }
         let (low, high) = (transpose(halves[0]), transpose(halves[1]));

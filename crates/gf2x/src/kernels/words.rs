@@ -62,13 +62,18 @@ fn multiply<V: Vector>(t: V::Token, a: [u64; 4], b: [u64; 4]) -> Digits {
     c
 }
 
-/// The sum of the carry-less products of like-numbered words.
+/// The sum over j of the carry-less product of `table[j]` and `a` & (`b` >> j).
 #[inline(always)]
-pub(super) fn dot<V: Vector>(t: V::Token, a: &[u64; 64], b: &[u64; 64]) -> u128 {
-    let mut sum = V::splat(t, 0);
-    for i in (0..64).step_by(V::WORDS) {
-        let (a, b) = (V::load(t, &a[i..]), V::load(t, &b[i..]));
-        sum = sum ^ a.clmul::<0x00>(b) ^ a.clmul::<0x11>(b);
+pub(super) fn convolve<V: Vector>(t: V::Token, a: u64, b: u128, table: &[u64; 64]) -> u128 {
+    let (mut low, mut high) = ([0; 8], [0; 8]);
+    for j in 0..V::WORDS {
+        (low[j], high[j]) = ((b >> j) as u64, (b >> j >> 64) as u64);
+    }
+    let (a, low, high) = (V::splat(t, a), V::load(t, &low), V::load(t, &high));
+    let mut sum = a.cleared();
+    for j in (0..64).step_by(V::WORDS) {
+        let (both, table) = (a & low.funnel(high, j as u32), V::load(t, &table[j..]));
+        sum = sum ^ both.clmul::<0x00>(table) ^ both.clmul::<0x11>(table);
     }
     add_lanes(sum, V::LANES)
 }
