@@ -28,7 +28,7 @@ pub(super) fn permute<V: Vector>(t: V::Token, network: &Network, c: &mut [u64], 
 #[inline(always)]
 fn middle<V: Vector, const N: usize>(pairs: &mut [[V; 2]], group: &Group, controls: &mut &[V]) {
     let pairs = &mut pairs[group.first..];
-    for row in 0..2 {
+    for row in [0, 1] {
         let mut rows = [pairs[0][row]; N];
         for i in 1..N {
             rows[i] = pairs[i << group.level][row];
