@@ -45,7 +45,7 @@ pub fn allocate(
         slots: Vec::new(),
         pinned: &[],
     };
-    let copies = outputs.iter().filter(|&&id| matches!(nodes[id], Node::Input(_)));
+    let copies = outputs.iter().filter(|&&id| nodes[id].operands().is_empty());
     for &id in order.iter().chain(copies) {
         let register = state.compute(id);
         if let Some(index) = outputs.iter().position(|&output| output == id) {

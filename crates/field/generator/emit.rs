@@ -6,7 +6,7 @@
 use super::fma::MAGIC;
 use super::instruction::{Instruction, Op, Place, Space};
 use super::kernel::{Bounds, Entry, Kernel, Routine};
-use super::unit::{Shape, Unit};
+use super::unit::Unit;
 
 const PAGE: usize = 4096;
 
@@ -80,11 +80,10 @@ fn rounding_guard<U: Unit>(probes: [Place; 3]) -> [String; 2] {
 }
 
 /// How many vectors of scratch and of spill space an entry point needs.
-fn frame<U>(kernel: &Kernel<U>, entry: &Entry) -> [usize; 2] {
+fn frame<U: Unit>(kernel: &Kernel<U>, entry: &Entry) -> [usize; 2] {
     let mut sizes = [0; 2];
     for (name, [out, ..]) in &entry.calls {
-        let routine = kernel.routines.iter().find(|routine| routine.name == *name).unwrap();
-        for &Instruction(_, _, _, Place(space, index)) in &routine.code {
+        for &Instruction(_, _, _, Place(space, index)) in kernel.code(name) {
             if space == Space::Output && out.0 == Space::Scratch {
                 sizes[0] = sizes[0].max(usize::from(out.1 + index) + 1);
             } else if space == Space::Spill {
@@ -132,7 +131,7 @@ fn routine<U: Unit>(Routine { name, code }: &Routine) -> String {
         + &format!("static STEP_{}: &[u8] = b\"{}\";\n", name.to_uppercase(), bytes.escape_ascii())
 }
 
-fn operation<U>(kernel: &Kernel<U>, entry: &Entry) -> String {
+fn operation<U: Unit>(kernel: &Kernel<U>, entry: &Entry) -> String {
     let call = |(name, places): &(String, [Place; 3])| {
         let places = places.map(|Place(space, index)| format!("Place(Space::{space:?}, {index})"));
         format!("(&STEP_{}, [{}])", name.to_uppercase(), places.join(", "))
@@ -157,7 +156,7 @@ pub fn source<U: Unit>(prime: &str, mut kernel: Kernel<U>) -> String {
             [MAGIC as f64, 0.25, 0.75].map(|x| kernel.graph.table(&[x.to_bits()])),
         );
     }
-    let (unit, lanes, Shape { limbs, width, .. }) = (U::NAME, U::LANES, kernel.unit.shape());
+    let (unit, lanes, limbs) = (U::NAME, U::LANES, kernel.unit.shape().limbs);
     let rows = |words: &[u64]| -> String {
         words.iter().map(|word| format!("Row{lanes}([{word:#x}; {lanes}]), ")).collect()
     };
@@ -169,7 +168,8 @@ pub fn source<U: Unit>(prime: &str, mut kernel: Kernel<U>) -> String {
          static CONSTANTS: [Row; {count}] = [{constants}];\n{routines}{entry_points}\
          impl Shape for {unit}<{prime}> {{\n\
          type Prime = {prime};\ntype Row = Row;\ntype Limbs = Limbs;\n\
-         const WIDTH: usize = {width};\n#[cfg(test)] const RADICES: &[u64] = &{radices:?};\n\
+         const LIMB_PRODUCTS: [usize; 2] = {products:?};\n\
+         #[cfg(test)] const RADICES: &[u64] = &{radices:?};\n\
          const ZERO: Limbs = [{zero}];\nconst ONE: Limbs = [{one}];\n\
          const CONSTANTS: &[Row] = &CONSTANTS;\n\
          const ELEMENT: &[[i64; 2]] = &[{element}];\nconst SUM: &[[i64; 2]] = &[{sum}];\n\
@@ -180,6 +180,7 @@ pub fn source<U: Unit>(prime: &str, mut kernel: Kernel<U>) -> String {
         routines = kernel.routines.iter().map(routine::<U>).collect::<String>(),
         entry_points =
             kernel.entries.iter().map(|e| entry_point(&kernel, e, &guard)).collect::<String>(),
+        products = [limbs * limbs, kernel.unit.reduction_products()],
         radices = kernel.unit.radices(),
         zero = rows(&vec![0; limbs]),
         one = rows(&kernel.unit.encode(&kernel.unit.one())),

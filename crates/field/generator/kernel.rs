@@ -1,10 +1,11 @@
 //! The operations of a lane kernel, as sequences of steps, and the proof that their bounds close.
 
 use super::allocate::allocate;
-use super::graph::{Graph, Range, Value};
+use super::graph::{Graph, Node, Range, Value};
 use super::instruction::{Instruction, Place, Space};
 use super::schedule::schedule;
-use super::unit::{Shape, Step, Unit};
+use super::unit::{Step, Unit};
+use super::words::recut;
 use std::collections::HashMap;
 
 /// A step or a routine, and the places of its result and its two operands.
@@ -40,6 +41,15 @@ fn bounds(ranges: impl IntoIterator<Item = Range>) -> Bounds {
     ranges.into_iter().map(|range| Value::new(0, range)).collect()
 }
 
+/// The digits or the words of a number below a multiple of p.
+fn below(unit: &impl Unit, multiple: u32, width: u32) -> Bounds {
+    let count =
+        if width == 64 { unit.p().bits().div_ceil(64) as usize } else { unit.shape().limbs };
+    let top = (unit.p() * multiple) >> (width as usize * (count - 1));
+    let ends = vec![(1 << width) - 1; count - 1].into_iter().chain([top.try_into().unwrap()]);
+    bounds(ends.map(|most| Range(0, most)))
+}
+
 fn hull(all: &[&Bounds]) -> Bounds {
     let limb = |i: usize| all.iter().map(|bounds| bounds[i].range).reduce(Range::hull).unwrap();
     bounds((0..all[0].len()).map(limb))
@@ -57,34 +67,27 @@ impl<U: Unit> Kernel<U> {
     /// Builds every routine for the widest operands that it can meet, and checks that what comes
     /// out of an operation may go into the next.
     pub fn new(unit: U) -> Self {
-        let (Shape { limbs, width, fused }, top) = (unit.shape(), unit.top());
-        let digits = |top| {
-            bounds(
-                vec![(1 << width) - 1; limbs - 1]
-                    .into_iter()
-                    .chain([top])
-                    .map(|most| Range(0, most)),
-            )
-        };
-        let element = bounds(unit.element());
+        let (element, words) = (bounds(unit.element()), below(&unit, 2, 64));
         let (graph, routines, entries, sum) = Default::default();
         let mut kernel = Self { unit, graph, routines, entries, element: element.clone(), sum };
-        let mut build = |step, operands: &Bounds| kernel.routine(step, operands);
+        let mut build = |step, operands: &Bounds| kernel.routine(step, [operands; 2]);
 
         let sum = hull(&[&element, &build(Step::Plus, &element), &build(Step::Minus, &element)]);
-        let imported = build(Step::FromDigits, &digits(2 * top + 1));
-        let mut factor = hull(&[&element, &imported]);
-        if !fused {
-            let inner = [build(Step::InnerPlus, &sum), build(Step::InnerMinus, &sum)];
-            factor = hull(&[&factor, &sum, &inner[0], &inner[1]]);
+        let imported = build(Step::FromWords, &words);
+        let inner = [build(Step::InnerPlus, &sum), build(Step::InnerMinus, &sum)];
+        let wide = hull(&[&sum, &imported, &inner[0], &inner[1]]);
+        if U::NARROW {
+            check("a lazy sum", &sum, &element);
         }
-        let columns = build(Step::Product, &factor);
+        let columns =
+            kernel.routine(Step::Product, [&wide, if U::NARROW { &element } else { &wide }]);
+        let mut build = |step, operands: &Bounds| kernel.routine(step, [operands; 2]);
         check("a product", &build(Step::Reduce, &columns), &element);
         check("a difference of products", &build(Step::ReduceDifference, &columns), &element);
         check("a square", &build(Step::Square, &element), &element);
         check("a sum", &build(Step::Add, &element), &element);
         check("a difference", &build(Step::Sub, &element), &element);
-        check("an export", &build(Step::ToDigits, &element), &digits(4 * top - 1));
+        build(Step::ToWords, &element);
         if kernel.unit.import().is_none() {
             check("an import", &imported, &element);
         }
@@ -105,12 +108,12 @@ impl<U: Unit> Kernel<U> {
         let [s, t, u, x, y, z] = [0, 1, 2, 3, 5, 7].map(|i| Place(Space::Scratch, i * n));
         let mut table = |number| self.graph.table(&unit.encode(&number));
         let half = table(unit.ratio(&unit.one(), &2.into()));
-        // Digits enter and leave in the Montgomery form of the one-element kernel.
+        // Words enter and leave in the Montgomery form of the one-element kernel.
         let export = table(unit.outer_one() % unit.p());
         let mul = |out, a, b| [(Product, [x, a, b]), (Reduce, [out, x, x])];
         let import = match unit.import() {
-            Some(factor) => mul(re, a0, table(factor)).to_vec(),
-            None => vec![(FromDigits, [re, a0, a0])],
+            Some(factor) => [&[(FromWords, [s, a0, a0])], &mul(re, s, table(factor))[..]].concat(),
+            None => vec![(FromWords, [re, a0, a0])],
         };
 
         self.entry("ADD", 1, &[(Add, [re, a0, b0])]);
@@ -119,7 +122,8 @@ impl<U: Unit> Kernel<U> {
         self.entry("SQUARE", 1, &[(Square, [re, a0, a0])]);
         self.entry("HALF", 1, &mul(re, a0, half));
         self.entry("IMPORT", 1, &import);
-        self.entry("EXPORT", 1, &[&mul(s, a0, export)[..], &[(ToDigits, [re, s, s])]].concat());
+        self.entry("RESCALE", 1, &mul(re, a0, export));
+        self.entry("EXPORT", 1, &[(ToWords, [re, a0, a0])]);
         for (name, step) in [("ADD2", Add), ("SUB2", Sub), ("PLUS", Plus), ("MINUS", Minus)] {
             self.entry(name, 2, &[(step, [re, a0, b0]), (step, [im, a1, b1])]);
         }
@@ -137,7 +141,7 @@ impl<U: Unit> Kernel<U> {
         let square2 = [
             (InnerPlus, [s, a0, a0]),
             (InnerPlus, [t, a0, a1]),
-            (InnerMinus, [u, a0, a1]),
+            (if U::NARROW { Minus } else { InnerMinus }, [u, a0, a1]),
             (Product, [x, t, u]),
             (Product, [y, s, a1]),
             (Reduce, [re, x, x]),
@@ -149,7 +153,29 @@ impl<U: Unit> Kernel<U> {
             } else {
                 self.entry(name, 2, steps);
             }
+            assert!(
+                self.reads_first(self.entries.last().unwrap()),
+                "{name} could not work in place"
+            );
         }
+    }
+
+    /// Whether an operation has read its operands before it writes any of its result.
+    fn reads_first(&self, entry: &Entry) -> bool {
+        let mut spaces = entry.calls.iter().flat_map(|(name, [out, x, y])| {
+            self.code(name).iter().map(|&Instruction(_, _, _, Place(space, _))| match space {
+                Space::Output => out.0,
+                Space::Left => x.0,
+                Space::Right => y.0,
+                other => other,
+            })
+        });
+        spaces.any(|space| space == Space::Output)
+            && !spaces.any(|space| matches!(space, Space::Left | Space::Right))
+    }
+
+    pub fn code(&self, name: &str) -> &[Instruction] {
+        &self.routines.iter().find(|routine| routine.name == name).unwrap().code
     }
 
     fn entry(&mut self, name: &'static str, parts: usize, steps: &[Call<Step>]) {
@@ -163,9 +189,25 @@ impl<U: Unit> Kernel<U> {
     }
 
     /// Makes a routine of one step, and returns the bounds of its result.
-    fn routine(&mut self, step: Step, operands: &Bounds) -> Bounds {
-        let [x, y] = [Space::Left, Space::Right].map(|side| self.inputs(Place(side, 0), operands));
-        let result = self.unit.apply(step, &mut self.graph, &x, &y);
+    fn routine(&mut self, step: Step, [x, y]: [&Bounds; 2]) -> Bounds {
+        let (x, y) =
+            (self.inputs(Place(Space::Left, 0), x), self.inputs(Place(Space::Right, 0), y));
+        let (unit, g, width) = (&self.unit, &mut self.graph, self.unit.shape().width);
+        let result = match step {
+            Step::FromWords => {
+                let digits = recut(g, &x, [64, width], &below(unit, 2, width));
+                unit.apply(step, g, &digits, &[])
+            }
+            Step::ToWords => {
+                let digits = unit.apply(step, g, &x, &[]);
+                check("an export", &digits, &below(unit, 4, width));
+                let mut words = recut(g, &digits, [width, 64], &below(unit, 4, 64));
+                // Rust expects a whole set of limbs back.
+                words.resize_with(x.len(), || Value::new(g.push(Node::Zero), Range(0, 0)));
+                words
+            }
+            _ => unit.apply(step, g, &x, &y),
+        };
         self.finish(format!("{step:?}"), &result)
     }
 

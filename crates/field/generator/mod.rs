@@ -16,6 +16,7 @@ mod instruction;
 mod kernel;
 mod schedule;
 mod unit;
+mod words;
 
 use fma::{Fma, Method};
 use ifma::Ifma;
@@ -44,10 +45,10 @@ const fn method(splits: &'static [usize], grain: u32) -> Method {
 
 #[rustfmt::skip]
 const PRIMES: [Prime; 4] = [
-    Prime { name: "P434", a: 216, b: 137, fma: (shape(9, 49, true), method(&[3], 50)), ifma: (shape(9, 49, true), 1) },
+    Prime { name: "P434", a: 216, b: 137, fma: (shape(9, 49, false), method(&[3], 50)), ifma: (shape(9, 49, true), 1) },
     Prime { name: "P503", a: 250, b: 159, fma: (shape(11, 47, false), method(&[], 0)), ifma: (shape(10, 51, false), 1) },
     Prime { name: "P610", a: 305, b: 192, fma: (shape(13, 48, false), method(&[], 0)), ifma: (shape(12, 52, false), 0) },
-    Prime { name: "P751", a: 372, b: 239, fma: (shape(16, 47, false), method(&[2, 2], 49)), ifma: (shape(15, 51, false), 1) },
+    Prime { name: "P751", a: 372, b: 239, fma: (shape(16, 47, false), method(&[2, 2], 48)), ifma: (shape(15, 51, false), 1) },
 ];
 
 /// Writes `adx.rs` and `lanes.rs`.

@@ -22,10 +22,10 @@ pub enum Step {
     ReduceDifference,
     /// From an element to an element.
     Square,
-    /// From the binary digits of a number below 2p to a factor.
-    FromDigits,
-    /// From an element to the binary digits of a number below 4p.
-    ToDigits,
+    /// From a number below 2p to a factor. A unit gets its binary digits, cut from 64-bit words.
+    FromWords,
+    /// From an element to the number below 4p that its limbs add up to, the same way back.
+    ToWords,
 }
 
 /// The sizes of a kernel's numbers, and of its routines.
@@ -47,6 +47,8 @@ pub trait Unit {
     const WINDOW: usize;
     /// Whether limbs are doubles, and not integers.
     const FLOATING: bool;
+    /// Whether the second factor of a product must be an element. A lazy sum then is one.
+    const NARROW: bool;
 
     fn p(&self) -> &BigInt;
     fn shape(&self) -> Shape;
@@ -59,15 +61,11 @@ pub trait Unit {
     /// The range of each limb of an element.
     fn element(&self) -> Vec<Range>;
     /// If digits serve as limbs: the factor that takes them to the kernel's own form. Otherwise
-    /// [`Step::FromDigits`] does that.
+    /// [`Step::FromWords`] does that.
     fn import(&self) -> Option<BigInt>;
+    /// The limb products in a reduction.
+    fn reduction_products(&self) -> usize;
     fn apply(&self, step: Step, g: &mut Graph, x: &[Value], y: &[Value]) -> Vec<Value>;
-
-    /// The top digit of p, rounded down.
-    fn top(&self) -> i128 {
-        let Shape { limbs, width, .. } = self.shape();
-        (self.p() >> (width as usize * (limbs - 1))).try_into().unwrap()
-    }
 
     /// The number that stands for 1 outside the lanes: Montgomery's R for 64-bit words.
     fn outer_one(&self) -> BigInt {

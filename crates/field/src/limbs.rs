@@ -156,11 +156,3 @@ pub fn read_le(limbs: &mut [u64], bytes: &[u8]) {
     high.fill(0);
     rest.iter().rev().for_each(|&byte| high[0] = high[0] << 8 | u64::from(byte));
 }
-
-/// Writes as many of the low bytes of `limbs` as `bytes` holds.
-#[inline]
-pub fn write_le(limbs: &[u64], bytes: &mut [u8]) {
-    for (chunk, limb) in bytes.chunks_mut(8).zip(limbs) {
-        chunk.copy_from_slice(&limb.to_le_bytes()[..chunk.len()]);
-    }
-}

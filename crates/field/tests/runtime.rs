@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::One;
 use pqinv_cpu::Engine;
-use pqinv_field::fixed::{P751, Prime};
+use pqinv_field::fixed::{P434, P503, P610, P751, Prime};
 use pqinv_field::runtime::{Job, study};
 use pqinv_field::{Batching, Method};
 use rand::{Rng, SeedableRng, rngs::StdRng};
@@ -100,6 +100,14 @@ fn the_largest_moduli_of_each_kernel_and_the_smallest_of_the_next() {
         if bits < 4096 {
             check_units(rng, &(top + 1u8));
         }
+    }
+}
+
+#[test]
+fn the_primes_with_kernels_of_their_own() {
+    let rng = &mut StdRng::seed_from_u64(8);
+    for modulus in [P434::MODULUS, P503::MODULUS, P610::MODULUS, P751::MODULUS] {
+        check_units(rng, &big(modulus));
     }
 }
 

@@ -26,7 +26,7 @@ impl Route {
         // A product on full lanes, against one on the elements that the walk multiplies.
         let vector = match sharing {
             1 => 100,
-            4 => 185,
+            4 => 135,
             _ => 120,
         };
         let (stride, multiply, evaluate) = match torsion.degree {

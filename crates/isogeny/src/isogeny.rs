@@ -75,7 +75,7 @@ impl<F: Field> Isogeny<F> {
         let (sum, difference) = (p.x.plus(&p.z), p.x.minus(&p.z));
         let (u, v) = (sum.mul(k1), difference.mul(k2));
         match self {
-            Self::Two(_) => p.scale(&v.plus(&u), &v.minus(&u)),
+            Self::Two(_) => p.scale(&v.add(&u), &v.sub(&u)),
             Self::Three(_) => p.scale(&u.plus(&v).square(), &u.minus(&v).square()),
             Self::Four([.., k3]) => Self::finish_four(p, &u, &v, &sum.mul(&difference).mul(k3)),
             Self::AffineFour(_) => Self::finish_four(p, &u, &v, &sum.mul(&difference)),

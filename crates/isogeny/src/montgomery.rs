@@ -35,12 +35,11 @@ impl<F: Field> Point<F> {
         F::swap(mask, &mut a.z, &mut b.z);
     }
 
-    /// Multiplies each coordinate by its factor. Both are doubled too, which changes nothing but
-    /// costs less than the copy that a product in place would need.
+    /// Multiplies each coordinate by its factor.
     #[inline(always)]
-    pub fn scale(&mut self, x: &impl Factor<F>, z: &impl Factor<F>) {
-        self.x = self.x.plus(&self.x).mul(x);
-        self.z = self.z.plus(&self.z).mul(z);
+    pub fn scale(&mut self, x: &F, z: &F) {
+        self.x.mul_assign(x);
+        self.z.mul_assign(z);
     }
 
     /// The sum, with each coordinate still multiplied by the same one of the difference. 2M + 2S.

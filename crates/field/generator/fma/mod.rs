@@ -68,21 +68,9 @@ impl Fma {
         unit::digits(&number, &self.radices(), true)
     }
 
-    fn tidy(&self, g: &mut Graph, limbs: &[Value]) -> Vec<Value> {
-        carry::tidy(g, &self.radices, &limbs.iter().map(|&limb| vec![limb]).collect::<Vec<_>>())
-    }
-
     /// y becomes a matrix, which multiplies x.
     fn product(&self, g: &mut Graph, x: &[Value], y: &[Value]) -> Vec<Column> {
-        let (n, blocks) = (self.shape.limbs, self.method.splits.iter().product::<usize>());
-        // One entry of each block may be added up, and a double must hold the sum.
-        let sum = |j: usize| {
-            (j..n)
-                .step_by(n / blocks)
-                .map(|j| y[j].range.magnitude() * (0..n).map(|i| self.factor(i, j)).max().unwrap())
-                .sum::<i128>()
-        };
-        let y = if (0..n).all(|j| sum(j) <= 1 << 53) { y.to_vec() } else { self.tidy(g, y) };
+        let n = self.shape.limbs;
         let mut entry =
             |i: usize, j: usize| g.on_demand(|g| exact::scale(g, y[j], self.factor(i, j)));
         let matrix = (0..n).map(|k| (0..n).map(|i| entry(i, (n + k - i) % n)).collect()).collect();
@@ -109,6 +97,7 @@ impl Unit for Fma {
     // The order of the formulas keeps the chains apart, and there are no registers for more.
     const WINDOW: usize = 1;
     const FLOATING: bool = true;
+    const NARROW: bool = true;
 
     fn p(&self) -> &BigInt {
         &self.p
@@ -138,13 +127,17 @@ impl Unit for Fma {
         None
     }
 
+    fn reduction_products(&self) -> usize {
+        0
+    }
+
     fn apply(&self, step: Step, g: &mut Graph, x: &[Value], y: &[Value]) -> Vec<Value> {
         let limbwise = |g: &mut Graph, op: fn(&mut Graph, Value, Value) -> Value| -> Vec<_> {
             g.on_demand(|g| x.iter().zip(y).map(|(&x, &y)| op(g, x, y)).collect())
         };
         let tidy = |g: &mut Graph, op| {
-            let limbs = limbwise(g, op);
-            self.tidy(g, &limbs)
+            let sums: Vec<_> = limbwise(g, op).into_iter().map(|sum| vec![sum]).collect();
+            carry::tidy(g, &self.radices, &sums)
         };
         match step {
             Step::Add | Step::Plus => tidy(g, exact::add),
@@ -160,11 +153,11 @@ impl Unit for Fma {
                 let columns = self.square(g, x);
                 carry::reduce(g, &self.radices, &columns, &[])
             }
-            Step::FromDigits => {
+            Step::FromWords => {
                 let columns = digits::import(self, g, x);
                 carry::reduce(g, &self.radices, &columns, &[])
             }
-            Step::ToDigits => digits::export(self, g, x),
+            Step::ToWords => digits::export(self, g, x),
         }
     }
 }

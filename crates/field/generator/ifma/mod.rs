@@ -42,6 +42,12 @@ impl Ifma {
         unit::digits(number, &self.radices(), false)
     }
 
+    /// The top limb of p, rounded down.
+    fn top(&self) -> i128 {
+        let Shape { limbs, width, .. } = self.shape;
+        (&self.p >> (width as usize * (limbs - 1))).try_into().unwrap()
+    }
+
     /// How many low limbs of p + 1 are zero.
     fn zeros(&self) -> usize {
         ((&self.p + 1u8).trailing_zeros().unwrap() / u64::from(self.shape.width)) as usize
@@ -127,6 +133,7 @@ impl Unit for Ifma {
     const REGISTERS: usize = 32;
     const WINDOW: usize = 80;
     const FLOATING: bool = false;
+    const NARROW: bool = false;
 
     fn p(&self) -> &BigInt {
         &self.p
@@ -157,6 +164,10 @@ impl Unit for Ifma {
         Some(self.ratio(&self.one().pow(2), &self.outer_one()))
     }
 
+    fn reduction_products(&self) -> usize {
+        self.shape.limbs * (self.shape.limbs - self.zeros())
+    }
+
     fn apply(&self, step: Step, g: &mut Graph, x: &[Value], y: &[Value]) -> Vec<Value> {
         let limbs = match step {
             Step::Add | Step::Plus | Step::InnerPlus => add(g, x, y),
@@ -168,7 +179,7 @@ impl Unit for Ifma {
                 let columns = self.square(g, x);
                 self.reduce(g, &columns, &[])
             }
-            Step::FromDigits | Step::ToDigits => x.to_vec(),
+            Step::FromWords | Step::ToWords => x.to_vec(),
         };
         let wide = || limbs.iter().any(|limb| limb.range.1 << self.karatsuba > FACTOR.1);
         match step {

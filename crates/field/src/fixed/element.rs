@@ -218,6 +218,12 @@ impl<K: Kernel> Fp2<K> {
         Self { parts: self.kernel.mul2(&self.parts, other.parts()), kernel: self.kernel }
     }
 
+    /// Multiplies in place, which on lanes saves copying a kilobyte or two.
+    #[inline(always)]
+    pub fn mul_assign(&mut self, other: &Self) {
+        self.kernel.mul2_assign(&mut self.parts, &other.parts);
+    }
+
     /// self².
     #[inline(always)]
     pub fn square(&self) -> Self {
@@ -290,13 +296,9 @@ impl<K: Kernel> Fp2<K> {
     /// Lane `l` of the result is lane `index[l] % K::LANES` of `table[index[l] / K::LANES]`. The
     /// indices may be secret; the table is not empty, and they point into it.
     pub fn lookup(table: &[Self], index: &[u8; MAX_LANES]) -> Self {
-        let mut found = Self::zero(table[0].kernel);
-        for (row, entry) in (0..=u8::MAX).zip(table) {
-            for (target, source) in found.parts.iter_mut().zip(&entry.parts) {
-                entry.kernel.take(row, index, target, source);
-            }
-        }
-        found
+        let kernel = table[0].kernel;
+        let part = |part: usize| kernel.lookup(table, |entry| &entry.parts[part], index);
+        Self { parts: [part(0), part(1)], kernel }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a kernel must offer, and how generic code is handed one.
+//! What a kernel must offer.
 
 use super::{LaneMask, Prime, Single};
 use zeroize::Zeroize;
@@ -13,20 +13,12 @@ pub trait Kernel: Arithmetic<<Self as Kernel>::Prime> + Send + Sync + 'static {
     type Prime: Prime;
     /// 1, 4 or 8.
     const LANES: usize;
-    /// The bits in one limb, from which a benchmark can count limb products.
-    const LIMB_BITS: usize;
+    /// The limb products of the schoolbook method in a product, and in its reduction. A benchmark
+    /// works out the hardware's limit from them.
+    const LIMB_PRODUCTS: [usize; 2];
 
     /// The one-element kernel of the same engine.
     fn single(self) -> Single<Self::Prime>;
-}
-
-/// A computation that can run on any kernel; see [`Prime::dispatch`].
-pub trait Task<P: Prime> {
-    /// What the computation returns.
-    type Output;
-
-    /// Runs the computation.
-    fn run<K: Kernel<Prime = P>>(self, kernel: K) -> Self::Output;
 }
 
 /// The real and the imaginary part of an element of Fp2.
@@ -54,12 +46,22 @@ pub trait Arithmetic<P: Prime>: Copy {
     fn mul2(self, a: &Pair<Self::Limbs>, b: &Pair<Self::Limbs>) -> Pair<Self::Limbs>;
     fn square2(self, a: &Pair<Self::Limbs>) -> Pair<Self::Limbs>;
 
+    #[inline(always)]
+    fn mul2_assign(self, a: &mut Pair<Self::Limbs>, b: &Pair<Self::Limbs>) {
+        *a = self.mul2(a, b);
+    }
+
     /// Copies the lanes of `source` where the mask is set.
     fn copy_if(self, mask: LaneMask, target: &mut Self::Limbs, source: &Self::Limbs);
     /// Exchanges the lanes where the mask is set.
     fn swap_if(self, mask: LaneMask, a: &mut Self::Limbs, b: &mut Self::Limbs);
-    /// Where `index[l] / LANES` is `row`, copies lane `index[l] % LANES` of `source` to lane `l`.
-    fn take(self, row: u8, index: &[u8; MAX_LANES], target: &mut Self::Limbs, source: &Self::Limbs);
+    /// Lane `l` is lane `index[l] % LANES` of that part of `table[index[l] / LANES]`.
+    fn lookup<T>(
+        self,
+        table: &[T],
+        part: impl Fn(&T) -> &Self::Limbs,
+        index: &[u8; MAX_LANES],
+    ) -> Self::Limbs;
 
     /// From the form of [`Single`].
     fn pack(self, values: [&P::Words; MAX_LANES]) -> Self::Limbs;

@@ -1,16 +1,16 @@
 //! Fp and Fp2 for the primes 2^a·3^b − 1, on one element at a time or on several lanes.
 //!
-//! Code is written once over a [`Kernel`], and [`Prime::dispatch`] runs it on the widest one that
-//! an engine allows. Everything is constant time. `docs/kernels.md` has the representations.
+//! Code is written once over a [`Kernel`]. Everything is constant time. `docs/kernels.md` has the
+//! representations.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod derive;
 mod element;
-mod kernel;
+pub(crate) mod kernel;
 #[cfg(any(target_arch = "x86_64", feature = "model"))]
-mod lanes;
+pub(crate) mod lanes;
 mod mask;
 mod portable;
 mod prime;
@@ -19,7 +19,7 @@ mod single;
 mod tests;
 
 pub use element::{Factor, Fp, Fp2, Sum};
-pub use kernel::{Kernel, MAX_LANES, Task};
+pub use kernel::{Kernel, MAX_LANES};
 #[cfg(any(target_arch = "x86_64", feature = "model"))]
 pub use lanes::{Fma, Ifma, Lanes};
 pub use mask::LaneMask;

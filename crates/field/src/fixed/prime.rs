@@ -1,12 +1,8 @@
 //! The primes. Each is given by its two exponents; all else is derived.
 
 use super::derive::{multiple, power_of_two, smooth};
-#[cfg(any(target_arch = "x86_64", feature = "model"))]
-use super::lanes::{Fma, Ifma, Lanes};
-use super::{Single, Task};
 use crate::limbs;
 use core::fmt::Debug;
-use pqinv_cpu::Engine;
 use sealed::Constants;
 
 /// A prime p = 2^A·3^B − 1.
@@ -23,9 +19,6 @@ pub trait Prime: Constants + Copy + Debug + Send + Sync + 'static {
     const BITS: usize = limbs::bits_vartime(Self::MODULUS);
     /// The length of an encoded element of Fp.
     const BYTES: usize = Self::BITS.div_ceil(8);
-
-    /// Runs the task on the widest kernel of the engine.
-    fn dispatch<T: Task<Self>>(engine: Engine, task: T) -> T::Output;
 }
 
 pub(super) mod sealed {
@@ -43,21 +36,6 @@ pub(super) mod sealed {
         #[cfg(target_arch = "x86_64")]
         const ADX: Option<crate::fixed::adx::Routines<Self::Words>> = None;
     }
-}
-
-macro_rules! dispatch {
-    ($engine:ident, $task:ident) => {
-        $task.run(Single::new($engine))
-    };
-    ($engine:ident, $task:ident, $generated:ident) => {{
-        #[cfg(any(target_arch = "x86_64", feature = "model"))]
-        if let Some(kernel) = Lanes::<Ifma<Self>>::new($engine) {
-            return $task.run(kernel);
-        } else if let Some(kernel) = Lanes::<Fma<Self>>::new($engine) {
-            return $task.run(kernel);
-        }
-        dispatch!($engine, $task)
-    }};
 }
 
 /// A prime that names a module has kernels from the generator.
@@ -90,10 +68,6 @@ macro_rules! prime {
                 const A: usize = $a;
                 const B: usize = $b;
                 const MODULUS: &'static [u64] = &P;
-
-                fn dispatch<T: Task<Self>>(engine: Engine, task: T) -> T::Output {
-                    dispatch!(engine, task $(, $module)?)
-                }
             }
         };
     };

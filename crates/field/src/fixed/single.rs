@@ -1,7 +1,7 @@
 //! One element at a time, in 64-bit limbs. Reduced values are below 2p, and lazy sums below 4p.
 
 use super::kernel::{Arithmetic, Pair};
-use super::{Fp, Fp2, Kernel, LaneMask, MAX_LANES, Prime, portable};
+use super::{Fp, Kernel, LaneMask, MAX_LANES, Prime, portable};
 use crate::limbs;
 use core::{marker::PhantomData, slice::from_ref};
 use pqinv_cpu::{Engine, Mask, token::Adx};
@@ -60,7 +60,10 @@ macro_rules! below {
 impl<P: Prime> Kernel for Single<P> {
     type Prime = P;
     const LANES: usize = 1;
-    const LIMB_BITS: usize = 64;
+    const LIMB_PRODUCTS: [usize; 2] = {
+        let limbs = P::MODULUS.len();
+        [limbs * limbs, limbs * (limbs - P::A / 64)]
+    };
 
     fn single(self) -> Self {
         self
@@ -153,8 +156,21 @@ impl<P: Prime> Arithmetic<P> for Single<P> {
         }
     }
 
-    fn take(self, row: u8, index: &[u8; MAX_LANES], target: &mut P::Words, source: &P::Words) {
-        limbs::copy_if(Mask::equal(row.into(), index[0].into()), target.as_mut(), source.as_ref());
+    fn lookup<T>(
+        self,
+        table: &[T],
+        part: impl Fn(&T) -> &P::Words,
+        index: &[u8; MAX_LANES],
+    ) -> P::Words {
+        let mut found = P::ZERO;
+        for (place, entry) in (0..).zip(table) {
+            limbs::copy_if(
+                Mask::equal(place, index[0].into()),
+                found.as_mut(),
+                part(entry).as_ref(),
+            );
+        }
+        found
     }
 
     fn pack(self, values: [&P::Words; MAX_LANES]) -> P::Words {
@@ -177,38 +193,5 @@ impl<P: Prime> Fp<Single<P>> {
     /// Writes the integer below p, in exactly `P::MODULUS.len()` little-endian limbs.
     pub fn to_limbs(&self, integer: &mut [u64]) {
         integer.copy_from_slice(self.kernel.canonical(&self.limbs).as_ref());
-    }
-
-    /// Reads `P::BYTES` little-endian bytes; `None` for another length or a value of p or more.
-    pub fn from_bytes(kernel: Single<P>, bytes: &[u8]) -> Option<Self> {
-        if bytes.len() != P::BYTES {
-            return None;
-        }
-        let mut words = P::ZERO;
-        limbs::read_le(words.as_mut(), bytes);
-        // Whether an encoding is well formed is public.
-        let valid = limbs::less(words.as_ref(), P::MODULUS).declassify();
-        valid.then(|| Self::from_limbs(kernel, words.as_ref()))
-    }
-
-    /// Writes the integer below p, in exactly `P::BYTES` little-endian bytes.
-    pub fn write_bytes(&self, bytes: &mut [u8]) {
-        assert_eq!(bytes.len(), P::BYTES);
-        limbs::write_le(self.kernel.canonical(&self.limbs).as_ref(), bytes);
-    }
-}
-
-impl<P: Prime> Fp2<Single<P>> {
-    /// Reads the real part and then the imaginary part, as [`Fp::from_bytes`] does.
-    pub fn from_bytes(kernel: Single<P>, bytes: &[u8]) -> Option<Self> {
-        let (re, im) = bytes.split_at_checked(P::BYTES)?;
-        Some(Self::new(&Fp::from_bytes(kernel, re)?, &Fp::from_bytes(kernel, im)?))
-    }
-
-    /// Writes the real part and then the imaginary part, in exactly `2 * P::BYTES` bytes.
-    pub fn write_bytes(&self, bytes: &mut [u8]) {
-        let (re, im) = bytes.split_at_mut(P::BYTES);
-        self.re().write_bytes(re);
-        self.im().write_bytes(im);
     }
 }

@@ -90,6 +90,14 @@ macro_rules! erase {
             }
 
             #[inline(never)]
+            fn mul_assign(&mut self, other: &Self) {
+                match (self, other) {
+                    $((Self::$P(a), Self::$P(b)) => a.mul_assign(b),)*
+                    _ => mixed(),
+                }
+            }
+
+            #[inline(never)]
             fn swap(mask: LaneMask, a: &mut Self, b: &mut Self) {
                 match (a, b) {
                     $((Self::$P(a), Self::$P(b)) => Fp2::swap(mask, a, b),)*

@@ -4,7 +4,6 @@
 //! compiles three times and not twelve. The price is one predictable branch in each operation.
 
 mod erase;
-mod jacobi;
 mod powers;
 
 pub(crate) use erase::Value;
@@ -34,6 +33,7 @@ pub(crate) trait Field:
     fn sub(&self, other: &Self) -> Self;
     fn plus(&self, other: &Self) -> Self::Sum;
     fn minus(&self, other: &Self) -> Self::Sum;
+    fn mul_assign(&mut self, other: &Self);
     fn neg(&self) -> Self;
     fn half(&self) -> Self;
     fn conj(&self) -> Self;

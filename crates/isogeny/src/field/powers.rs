@@ -1,11 +1,10 @@
 //! The powers of an element of Fp2 that are cheapest to work out in Fp.
 
-use super::jacobi::jacobi_vartime;
 use crate::element::integer;
 use crate::prime::modulus;
 use core::marker::PhantomData;
 use pqinv_field::fixed::{Fp, Fp2, Kernel, LaneMask, Prime, Single};
-use pqinv_field::{fermat, ring::Ring};
+use pqinv_field::{fermat, gcd::jacobi_vartime, ring::Ring};
 
 /// A square root of `a`, if it has one. Two powers in Fp.
 pub(super) fn root<K: Kernel>(a: &Fp2<K>) -> Fp2<K> {

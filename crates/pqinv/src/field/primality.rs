@@ -1,7 +1,7 @@
 //! The Baillie–PSW test: a strong test to base 2, and an extra strong Lucas test.
 
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
 /// Whether an odd `n` of at least 3 passes.
 pub fn is_prime(n: &BigUint) -> bool {
@@ -45,19 +45,12 @@ fn extra_strong_lucas(n: &BigUint) -> bool {
     ends || doubled.take(s as usize - 1).any(|v| v.is_zero())
 }
 
-/// The Jacobi symbol `(a/n)`, for an odd `n` and an `a` that is not zero.
-fn jacobi(mut a: u64, n: &BigUint) -> i8 {
-    // The symbol depends on n only modulo 8a.
-    let (mut n, mut sign) = ((n % (8 * a)).to_u64().unwrap_or(1), 1);
-    while a != 0 {
-        let twos = a.trailing_zeros();
-        a >>= twos;
-        if (twos % 2 == 1 && matches!(n % 8, 3 | 5)) != (a % 4 == 3 && n % 4 == 3) {
-            sign = -sign;
-        }
-        (a, n) = (n % a, a);
-    }
-    if n == 1 { sign } else { 0 }
+/// The Jacobi symbol `(a/n)`, for an odd `n`.
+fn jacobi(a: u64, n: &BigUint) -> i8 {
+    let mut n = n.to_u64_digits();
+    let mut limbs = alloc::vec![0; n.len()];
+    limbs[0] = a;
+    pqinv_field::gcd::jacobi_vartime(&mut limbs, &mut n)
 }
 
 #[cfg(test)]

@@ -6,7 +6,9 @@ mod peer;
 
 use peer::Peer;
 use pqinv_cpu::Engine;
-use pqinv_field::fixed::{Fp, Fp2, Kernel, P434, P503, P610, P751, Prime, Single, Task};
+use pqinv_field::fixed::{
+    Fma, Fp, Fp2, Ifma, Kernel, Lanes, P434, P503, P610, P751, Prime, Single,
+};
 use race::{Case, Figure};
 use std::hint::black_box;
 
@@ -24,70 +26,66 @@ fn formulas<K: Kernel>([x, z]: &[Fp2<K>; 2], [a24, c24, k1, k2, k3]: &[Fp2<K>; 5
     [t.plus(&s).mul(&s), d.minus(&t).mul(&d)]
 }
 
-struct Cases(Engine);
+fn cases<P: Prime + Peer, K: Kernel<Prime = P>>(engine: Engine, kernel: K) {
+    let (unit, target) = match K::LANES {
+        1 => ("mulx", 1.2),
+        4 => ("fma", 2.3),
+        _ => ("ifma", 3.5),
+    };
+    let seed = Fp2::new(&Fp::from_u64(kernel, 3), &Fp::from_u64(kernel, 5));
+    let element = |i: usize| (0..12 + i).fold(seed, |x, _| x.square().add(&seed));
+    let (point, constants) = ([element(0), element(1)], std::array::from_fn(|i| element(2 + i)));
+    let [x, y] = &point;
+    let [a, b] = point.map(|x| peer::element(&x.unpack()[0]));
+    let mut c = a;
+    peer::check::<P>(&x.unpack()[0], &y.unpack()[0]);
 
-impl<P: Prime + Peer> Task<P> for Cases {
-    type Output = ();
-
-    fn run<K: Kernel<Prime = P>>(self, kernel: K) {
-        let (unit, target) = match K::LANES {
-            1 => ("mulx", 1.2),
-            4 => ("fma", 2.3),
-            _ => ("ifma", 3.5),
-        };
-        let seed = Fp2::new(&Fp::from_u64(kernel, 3), &Fp::from_u64(kernel, 5));
-        let element = |i: usize| (0..12 + i).fold(seed, |x, _| x.square().add(&seed));
-        let (point, constants) =
-            ([element(0), element(1)], std::array::from_fn(|i| element(2 + i)));
-        let [x, y] = &point;
-        let [a, b] = point.map(|x| peer::element(&x.unpack()[0]));
-        let mut c = a;
-        peer::check::<P>(&x.unpack()[0], &y.unpack()[0]);
-
-        // The limb products of the schoolbook method, in a product of integers and in a reduction.
-        // A kernel that uses Karatsuba's method does fewer, and so can pass 100%.
-        let limbs = P::BITS.div_ceil(K::LIMB_BITS);
-        let [product, reduction] = [limbs * limbs, limbs * (limbs - P::A / K::LIMB_BITS)];
-        let (multiplies, limb_products) = limit::multiplies(K::LANES);
-        let case =
-            |name, [products, reductions]: [usize; 2], ours: &dyn Fn(), peer: &mut dyn FnMut()| {
-                let against = |peer| {
-                    let case = Case::new(format!("{} {unit} {name}", P::NAME), peer);
-                    if K::LANES > 1 { case.on(self.0).ours_does(K::LANES) } else { case }
-                };
-                against("Microsoft").target((name != "square").then_some(target)).race(ours, peer);
-                let count = (products * product + reductions * reduction) as f64;
-                against("limit: schoolbook")
-                    .figure(Figure::Share)
-                    .peer_times(count / limb_products / K::LANES as f64)
-                    .aim((name == "product" && K::LANES > 1).then_some(0.7))
-                    .race(ours, multiplies);
+    // A kernel that uses Karatsuba's method does fewer limb products, and so can pass 100%.
+    let [product, reduction] = K::LIMB_PRODUCTS;
+    let (multiplies, limb_products) = limit::multiplies(K::LANES);
+    let case =
+        |name, [products, reductions]: [usize; 2], ours: &dyn Fn(), peer: &mut dyn FnMut()| {
+            let against = |peer| {
+                let case = Case::new(format!("{} {unit} {name}", P::NAME), peer);
+                if K::LANES > 1 { case.on(engine).ours_does(K::LANES) } else { case }
             };
-        let ours = || _ = black_box(&black_box(x).mul(y));
-        case("product", [3, 2], &ours, &mut || P::mul(&a, &b, &mut c));
-        let ours = || _ = black_box(&black_box(x).square());
-        case("square", [2, 2], &ours, &mut || P::square(&a, &mut c));
-        let ours = || _ = black_box(&formulas(black_box(&point), &constants));
-        case("formulas", [38, 28], &ours, &mut || {
-            (0..10).for_each(|_| P::mul(&a, &b, &mut c));
-            (0..4).for_each(|_| P::square(&a, &mut c));
-            (0..5).for_each(|_| P::plus(&a, &b, &mut c));
-            (0..5).for_each(|_| P::minus(&a, &b, &mut c));
-        });
-    }
+            against("Microsoft").target((name != "square").then_some(target)).race(ours, peer);
+            let count = (products * product + reductions * reduction) as f64;
+            against("limit: schoolbook")
+                .figure(Figure::Share)
+                .peer_times(count / limb_products / K::LANES as f64)
+                .aim((name == "product" && K::LANES > 1).then_some(0.7))
+                .race(ours, multiplies);
+        };
+    let ours = || _ = black_box(&black_box(x).mul(y));
+    case("product", [3, 2], &ours, &mut || P::mul(&a, &b, &mut c));
+    let ours = || _ = black_box(&black_box(x).square());
+    case("square", [2, 2], &ours, &mut || P::square(&a, &mut c));
+    let ours = || _ = black_box(&formulas(black_box(&point), &constants));
+    case("formulas", [38, 28], &ours, &mut || {
+        (0..10).for_each(|_| P::mul(&a, &b, &mut c));
+        (0..4).for_each(|_| P::square(&a, &mut c));
+        (0..5).for_each(|_| P::plus(&a, &b, &mut c));
+        (0..5).for_each(|_| P::minus(&a, &b, &mut c));
+    });
 }
 
-fn prime<P: Prime + Peer>() {
-    Task::<P>::run(Cases(Engine::new()), Single::<P>::new(Engine::new()));
-    race::engines().into_iter().for_each(|engine| P::dispatch(engine, Cases(engine)));
+macro_rules! primes {
+    ($($prime:ident)*) => {$(
+        cases(Engine::new(), Single::<$prime>::new(Engine::new()));
+        for engine in race::engines() {
+            if let Some(kernel) = Lanes::<Ifma<$prime>>::new(engine) {
+                cases(engine, kernel);
+            } else if let Some(kernel) = Lanes::<Fma<$prime>>::new(engine) {
+                cases(engine, kernel);
+            }
+        }
+    )*};
 }
 
 fn main() {
     let needed = is_x86_feature_detected!("adx") && is_x86_feature_detected!("fma");
     assert!(needed, "this race needs an x86-64 CPU with ADX and FMA");
     race::heading("Fp2 kernels, for one lane");
-    prime::<P434>();
-    prime::<P503>();
-    prime::<P610>();
-    prime::<P751>();
+    primes!(P434 P503 P610 P751);
 }

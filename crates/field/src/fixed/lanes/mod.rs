@@ -11,7 +11,7 @@ use super::prime::sealed::Constants;
 use super::{Kernel, LaneMask, MAX_LANES, P434, P503, P610, P751, Prime, Single};
 use crate::limbs;
 use core::{array, marker::PhantomData};
-use pqinv_cpu::{Engine, Mask};
+use pqinv_cpu::Engine;
 use row::{Row, Row4, Row8};
 use zeroize::Zeroize;
 #[cfg(feature = "model")]
@@ -48,16 +48,20 @@ pub struct Operation<S: Shape, const PARTS: usize> {
 #[cfg(target_arch = "x86_64")]
 type Native<T, R> = unsafe extern "sysv64" fn(&T, &T, *const R) -> T;
 
+/// The same function, as the machine sees it.
+#[cfg(target_arch = "x86_64")]
+type InPlace<T, R> = unsafe extern "sysv64" fn(*mut T, *const T, *const T, *const R);
+
 /// What the generator writes for one prime and one kind of lane.
 pub trait Shape: Copy + Send + Sync + 'static {
     type Prime: Prime;
     type Row: Row;
-    type Limbs: Copy + Send + Sync + Zeroize + AsRef<[Self::Row]> + AsMut<[Self::Row]>;
-    /// The bits in each of the binary digits in which numbers enter and leave.
-    const WIDTH: usize;
+    type Limbs: Copy + Send + Sync + Zeroize + row::Limbs<Self::Row>;
     /// Each limb's weight over that of the limb below, from the second on.
     #[cfg(test)]
     const RADICES: &[u64];
+    /// See [`Kernel::LIMB_PRODUCTS`].
+    const LIMB_PRODUCTS: [usize; 2];
     const ZERO: Self::Limbs;
     const ONE: Self::Limbs;
     const CONSTANTS: &[Self::Row];
@@ -71,9 +75,11 @@ pub trait Shape: Copy + Send + Sync + 'static {
     const MUL: Operation<Self, 1>;
     const SQUARE: Operation<Self, 1>;
     const HALF: Operation<Self, 1>;
-    /// From the digits of a value of [`Single`].
+    /// From the words of a value of [`Single`].
     const IMPORT: Operation<Self, 1>;
-    /// To such digits, but of a number below 4p.
+    /// To limbs that add up to a value of [`Single`].
+    const RESCALE: Operation<Self, 1>;
+    /// To the words of the number below 4p that the limbs add up to.
     const EXPORT: Operation<Self, 1>;
     const ADD2: Operation<Self, 2>;
     const SUB2: Operation<Self, 2>;
@@ -144,11 +150,17 @@ impl<S: Shape> Lanes<S> {
         result
     }
 
-    fn permute(self, mask: LaneMask, from: [u8; 8], target: &mut S::Limbs, source: &S::Limbs) {
-        match self.token {
-            Some(token) => S::Row::permute(token, mask, from, target.as_mut(), source.as_ref()),
-            None => row::permute(mask, from, target.as_mut(), source.as_ref()),
-        }
+    /// From rows that hold the words of values of [`Single`].
+    #[inline(always)]
+    pub(crate) fn import(self, rows: &S::Limbs) -> S::Limbs {
+        self.run1(&S::IMPORT, rows, rows)
+    }
+
+    /// Row i has word i of the number that the limbs add up to: below 2p on FMA, and 4p on IFMA.
+    #[inline(always)]
+    pub(crate) fn export(self, a: &S::Limbs) -> S::Limbs {
+        let [rows] = self.run(&S::EXPORT, array::from_ref(a), array::from_ref(a));
+        rows
     }
 }
 
@@ -162,7 +174,7 @@ fn within<R: Row>(limbs: &[R], bounds: &[[i64; 2]]) -> bool {
 impl<S: Shape> Kernel for Lanes<S> {
     type Prime = S::Prime;
     const LANES: usize = S::Row::LANES;
-    const LIMB_BITS: usize = S::WIDTH;
+    const LIMB_PRODUCTS: [usize; 2] = S::LIMB_PRODUCTS;
 
     fn single(self) -> Single<S::Prime> {
         self.single
@@ -195,6 +207,23 @@ impl<S: Shape> Arithmetic<S::Prime> for Lanes<S> {
     }
 
     #[inline(always)]
+    fn mul2_assign(self, a: &mut Pair<S::Limbs>, b: &Pair<S::Limbs>) {
+        #[cfg(target_arch = "x86_64")]
+        if self.token.is_some() {
+            let a = core::ptr::from_mut(a);
+            // SAFETY: as in `run`, with the result's address spelt out. The generator makes sure
+            // that a product has read its operands before it writes.
+            return unsafe {
+                core::mem::transmute::<
+                    Native<Pair<S::Limbs>, S::Row>,
+                    InPlace<Pair<S::Limbs>, S::Row>,
+                >(S::MUL2.native)(a, a, b, S::CONSTANTS.as_ptr())
+            };
+        }
+        *a = self.mul2(a, b);
+    }
+
+    #[inline(always)]
     fn square2(self, a: &Pair<S::Limbs>) -> Pair<S::Limbs> {
         self.run2(&S::SQUARE2, [a, a], S::ELEMENT)
     }
@@ -210,11 +239,15 @@ impl<S: Shape> Arithmetic<S::Prime> for Lanes<S> {
 
     fn is_zero(self, a: &S::Limbs) -> LaneMask {
         let values = self.unpack(a);
-        lane_mask::<S>(|lane| self.single.is_zero(&values[lane]).lane(0))
+        let bit = |lane: usize| self.single.is_zero(&values[lane]).bits() & 1 << lane;
+        LaneMask::from_bits((0..Self::LANES).fold(0, |bits, lane| bits | bit(lane)))
     }
 
     fn copy_if(self, mask: LaneMask, target: &mut S::Limbs, source: &S::Limbs) {
-        self.permute(mask, array::from_fn(|lane| lane as u8), target, source);
+        match self.token {
+            Some(token) => S::Row::copy(token, mask, target.as_mut(), source.as_ref()),
+            None => row::copy(mask, target.as_mut(), source.as_ref()),
+        }
     }
 
     fn swap_if(self, mask: LaneMask, a: &mut S::Limbs, b: &mut S::Limbs) {
@@ -224,47 +257,41 @@ impl<S: Shape> Arithmetic<S::Prime> for Lanes<S> {
         }
     }
 
-    fn take(self, row: u8, index: &[u8; MAX_LANES], target: &mut S::Limbs, source: &S::Limbs) {
-        let here =
-            |lane: usize| Mask::equal(u64::from(index[lane]) >> Self::LANES.ilog2(), row.into());
-        self.permute(lane_mask::<S>(here), *index, target, source);
+    fn lookup<T>(
+        self,
+        table: &[T],
+        part: impl Fn(&T) -> &S::Limbs,
+        index: &[u8; MAX_LANES],
+    ) -> S::Limbs {
+        let (mut found, entries) = (S::ZERO, table.iter().map(part));
+        match self.token {
+            Some(token) => S::Row::lookup(token, index, &mut found, entries),
+            None => row::lookup(index, &mut found, entries),
+        }
+        found
     }
 
     #[inline(never)]
     fn pack(self, values: [&Words<S>; MAX_LANES]) -> S::Limbs {
-        let mut digits = S::ZERO;
-        let top = digits.as_ref().len() - 1;
+        let mut words = S::ZERO;
         for (lane, value) in values.into_iter().enumerate().take(Self::LANES) {
-            for (i, row) in digits.as_mut().iter_mut().enumerate() {
-                let width = if i < top { S::WIDTH } else { 64 };
-                row.as_mut()[lane] = limbs::window(value.as_ref(), i * S::WIDTH, width);
+            for (row, &word) in words.as_mut().iter_mut().zip(value.as_ref()) {
+                row.as_mut()[lane] = word;
             }
         }
-        self.run1(&S::IMPORT, &digits, &digits)
+        self.import(&words)
     }
 
     #[inline(never)]
     fn unpack(self, a: &S::Limbs) -> [Words<S>; MAX_LANES] {
-        let [digits] = self.run(&S::EXPORT, array::from_ref(a), array::from_ref(a));
+        let rows = self.export(&self.run1(&S::RESCALE, a, a));
         let mut values = [S::Prime::ZERO; MAX_LANES];
         for (lane, value) in values.iter_mut().enumerate().take(Self::LANES) {
-            let words = value.as_mut();
-            for (i, row) in digits.as_ref().iter().enumerate() {
-                let (word, shift) = (i * S::WIDTH / 64, i * S::WIDTH % 64);
-                let digit = u128::from(row.as_ref()[lane]) << shift;
-                words[word] |= digit as u64;
-                if let Some(next) = words.get_mut(word + 1) {
-                    *next |= (digit >> 64) as u64;
-                }
+            for (word, row) in value.as_mut().iter_mut().zip(rows.as_ref()) {
+                *word = row.as_ref()[lane];
             }
-            limbs::reduce_once(words, false, S::Prime::TWO_P.as_ref());
+            limbs::reduce_once(value.as_mut(), false, S::Prime::TWO_P.as_ref());
         }
         values
     }
-}
-
-#[inline(always)]
-fn lane_mask<S: Shape>(lane: impl Fn(usize) -> Mask) -> LaneMask {
-    let bit = |i: usize| lane(i).word() as u8 & 1 << i;
-    LaneMask::from_bits((0..S::Row::LANES).fold(0, |bits, i| bits | bit(i)))
 }

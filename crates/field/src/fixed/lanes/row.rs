@@ -15,22 +15,47 @@ pub trait Row: DefaultIsZeroes + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'st
     fn token(engine: Engine) -> Option<Self::Token>;
     /// The integer that a limb holds.
     fn value(word: u64) -> i64;
-    /// Where the mask is set, lane `l` of each target becomes lane `from[l] % LANES` of its source.
-    fn permute(_: Self::Token, mask: LaneMask, from: [u8; 8], target: &mut [Self], source: &[Self]);
+    /// Lane `l` of `found` becomes lane `index[l] % LANES` of entry `index[l] / LANES`.
+    fn lookup<'a, L: Limbs<Self>>(
+        _: Self::Token,
+        index: &[u8; MAX_LANES],
+        found: &mut L,
+        entries: impl Iterator<Item = &'a L>,
+    );
+    /// Copies the lanes where the mask is set.
+    fn copy(_: Self::Token, mask: LaneMask, target: &mut [Self], source: &[Self]);
     /// Exchanges the lanes where the mask is set.
     fn swap(_: Self::Token, mask: LaneMask, a: &mut [Self], b: &mut [Self]);
 }
 
-/// [`Row::permute`] without vector instructions.
-pub fn permute<R: Row>(mask: LaneMask, from: [u8; MAX_LANES], target: &mut [R], source: &[R]) {
-    for (lane, from) in from.into_iter().enumerate().take(R::LANES) {
-        for other in 0..R::LANES {
-            let wanted =
-                mask.lane(lane) & Mask::equal(u64::from(from) % R::LANES as u64, other as u64);
-            for (target, source) in target.iter_mut().zip(source) {
-                let word = &mut target.as_mut()[lane];
-                *word = wanted.select(source.as_ref()[other], *word);
+/// An array of rows. Its length is known when compiling, so that it can stay in registers.
+pub trait Limbs<R>: AsRef<[R]> + AsMut<[R]> + 'static {}
+
+impl<R: 'static, const N: usize> Limbs<R> for [R; N] {}
+
+/// [`Row::lookup`] without vector instructions.
+pub fn lookup<'a, R: Row, L: Limbs<R>>(
+    index: &[u8; MAX_LANES],
+    found: &mut L,
+    entries: impl Iterator<Item = &'a L>,
+) {
+    for (place, entry) in entries.enumerate() {
+        for (lane, other) in (0..R::LANES * R::LANES).map(|i| (i / R::LANES, i % R::LANES)) {
+            let wanted = Mask::equal(index[lane].into(), (place * R::LANES + other) as u64);
+            for (found, entry) in found.as_mut().iter_mut().zip(entry.as_ref()) {
+                let word = &mut found.as_mut()[lane];
+                *word = wanted.select(entry.as_ref()[other], *word);
             }
+        }
+    }
+}
+
+/// [`Row::copy`] without vector instructions.
+pub fn copy<R: Row>(mask: LaneMask, target: &mut [R], source: &[R]) {
+    for (target, source) in target.iter_mut().zip(source) {
+        for (lane, (target, source)) in target.as_mut().iter_mut().zip(source.as_ref()).enumerate()
+        {
+            *target = mask.lane(lane).select(*source, *target);
         }
     }
 }
@@ -42,6 +67,17 @@ pub fn swap<R: Row>(mask: LaneMask, a: &mut [R], b: &mut [R]) {
             (*a, *b) = (mask.lane(lane).select(*b, *a), mask.lane(lane).select(*a, *b));
         }
     }
+}
+
+/// Calls a function of the module with the intrinsics. Other CPUs never have its token.
+macro_rules! native {
+    ($module:ident::$name:ident $arguments:tt) => {{
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the caller holds the token, which proves that the CPU has the instructions.
+        unsafe { $module::$name $arguments }
+        #[cfg(not(target_arch = "x86_64"))]
+        $name $arguments
+    }};
 }
 
 macro_rules! row {
@@ -77,30 +113,21 @@ macro_rules! row {
                 $value(word)
             }
 
-            fn permute(
+            fn lookup<'a, L: Limbs<Self>>(
                 _: $token,
-                mask: LaneMask,
-                from: [u8; 8],
-                target: &mut [Self],
-                source: &[Self],
+                index: &[u8; MAX_LANES],
+                found: &mut L,
+                entries: impl Iterator<Item = &'a L>,
             ) {
-                #[cfg(target_arch = "x86_64")]
-                // SAFETY: the token proves that the CPU has the instructions.
-                unsafe {
-                    $native::permute(mask, from, target, source)
-                }
-                #[cfg(not(target_arch = "x86_64"))]
-                permute(mask, from, target, source)
+                native!($native::lookup(index, found, entries))
+            }
+
+            fn copy(_: $token, mask: LaneMask, target: &mut [Self], source: &[Self]) {
+                native!($native::copy(mask, target, source))
             }
 
             fn swap(_: $token, mask: LaneMask, a: &mut [Self], b: &mut [Self]) {
-                #[cfg(target_arch = "x86_64")]
-                // SAFETY: the token proves that the CPU has the instructions.
-                unsafe {
-                    $native::swap(mask, a, b)
-                }
-                #[cfg(not(target_arch = "x86_64"))]
-                swap(mask, a, b)
+                native!($native::swap(mask, a, b))
             }
         }
     };
@@ -127,24 +154,41 @@ macro_rules! as_vector {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::{LaneMask, Row4};
+    use super::{LaneMask, Limbs, Row4};
     use core::arch::x86_64::*;
 
     as_vector!(Row4, __m256i);
 
     #[target_feature(enable = "avx2")]
     fn spread(mask: LaneMask) -> __m256i {
-        get(&Row4(core::array::from_fn(|lane| mask.lane(lane).word())))
+        let bits = get(&Row4([1, 2, 4, 8]));
+        _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi8(mask.bits() as i8), bits), bits)
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn permute(mask: LaneMask, from: [u8; 8], target: &mut [Row4], source: &[Row4]) {
+    pub fn lookup<'a, L: Limbs<Row4>>(
+        index: &[u8; 8],
+        found: &mut L,
+        entries: impl Iterator<Item = &'a L>,
+    ) {
+        let index = _mm256_cvtepu8_epi64(_mm_cvtsi64_si128(i64::from_le_bytes(*index)));
         // AVX2 permutes halves of lanes.
-        let halves = core::array::from_fn(|lane| u64::from(from[lane]) * 0x2_0000_0002 + (1 << 32));
-        let (mask, halves) = (spread(mask), get(&Row4(halves)));
+        let halves = _mm256_or_si256(_mm256_slli_epi64::<1>(index), _mm256_slli_epi64::<33>(index));
+        let halves = _mm256_or_si256(halves, _mm256_set1_epi64x(1 << 32));
+        for (place, entry) in (0..).zip(entries) {
+            let here = _mm256_cmpeq_epi64(_mm256_srli_epi64::<2>(index), _mm256_set1_epi64x(place));
+            for (found, entry) in found.as_mut().iter_mut().zip(entry.as_ref()) {
+                let moved = _mm256_permutevar8x32_epi32(get(entry), halves);
+                *found = put(_mm256_blendv_epi8(get(found), moved, here));
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn copy(mask: LaneMask, target: &mut [Row4], source: &[Row4]) {
+        let mask = spread(mask);
         for (target, source) in target.iter_mut().zip(source) {
-            let moved = _mm256_permutevar8x32_epi32(get(source), halves);
-            *target = put(_mm256_blendv_epi8(get(target), moved, mask));
+            *target = put(_mm256_blendv_epi8(get(target), get(source), mask));
         }
     }
 
@@ -160,7 +204,7 @@ mod avx2 {
 
 #[cfg(target_arch = "x86_64")]
 mod avx512 {
-    use super::{LaneMask, Row8};
+    use super::{LaneMask, Limbs, Row8};
     use core::arch::x86_64::*;
 
     as_vector!(Row8, __m512i);
@@ -171,8 +215,8 @@ mod avx512 {
     /// A vector that the optimiser cannot tell for a mask. It would turn a blend under a mask
     /// register into a masked store, and then which bytes are written would depend on the secret.
     #[target_feature(enable = "avx512f")]
-    fn spread(mask: LaneMask) -> __m512i {
-        let mut vector = _mm512_maskz_set1_epi64(mask.bits(), -1);
+    fn spread(bits: u8) -> __m512i {
+        let mut vector = _mm512_maskz_set1_epi64(bits, -1);
         // SAFETY: the assembly is a comment.
         unsafe {
             core::arch::asm!("/* {0} */", inout(zmm_reg) vector, options(pure, nomem, nostack, preserves_flags));
@@ -181,17 +225,35 @@ mod avx512 {
     }
 
     #[target_feature(enable = "avx512f")]
-    pub fn permute(mask: LaneMask, from: [u8; 8], target: &mut [Row8], source: &[Row8]) {
-        let (mask, from) = (spread(mask), get(&Row8(from.map(u64::from))));
+    pub fn lookup<'a, L: Limbs<Row8>>(
+        index: &[u8; 8],
+        found: &mut L,
+        entries: impl Iterator<Item = &'a L>,
+    ) {
+        let index = get(&Row8(index.map(u64::from)));
+        for (place, entry) in (0..).zip(entries) {
+            let here = spread(_mm512_cmpeq_epi64_mask(
+                _mm512_srli_epi64::<3>(index),
+                _mm512_set1_epi64(place),
+            ));
+            for (found, entry) in found.as_mut().iter_mut().zip(entry.as_ref()) {
+                let moved = _mm512_permutexvar_epi64(index, get(entry));
+                *found = put(_mm512_ternarylogic_epi64::<SELECT>(here, moved, get(found)));
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx512f")]
+    pub fn copy(mask: LaneMask, target: &mut [Row8], source: &[Row8]) {
+        let mask = spread(mask.bits());
         for (target, source) in target.iter_mut().zip(source) {
-            let moved = _mm512_permutexvar_epi64(from, get(source));
-            *target = put(_mm512_ternarylogic_epi64::<SELECT>(mask, moved, get(target)));
+            *target = put(_mm512_ternarylogic_epi64::<SELECT>(mask, get(source), get(target)));
         }
     }
 
     #[target_feature(enable = "avx512f")]
     pub fn swap(mask: LaneMask, a: &mut [Row8], b: &mut [Row8]) {
-        let mask = spread(mask);
+        let mask = spread(mask.bits());
         for (a, b) in a.iter_mut().zip(b) {
             let (x, y) = (get(a), get(b));
             *a = put(_mm512_ternarylogic_epi64::<SELECT>(mask, y, x));

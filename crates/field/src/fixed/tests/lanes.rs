@@ -1,8 +1,8 @@
-//! What only the lane kernels need: hardware against model, rounding modes and dispatch.
+//! What only the lane kernels need: hardware against model, and rounding modes.
 
 use super::{Raw, sample, suite};
 use crate::fixed::lanes::{Lanes, Shape, row::Row};
-use crate::fixed::{Fp2, Kernel, LaneMask, P434, Prime, Task, Toy431};
+use crate::fixed::{Fp2, Kernel, LaneMask};
 use alloc::vec::Vec;
 use num_bigint::BigInt;
 use pqinv_cpu::{Backend, Engine};
@@ -95,27 +95,5 @@ pub fn all<S: Shape>() {
             // The mode is left alone, and no flag tells of a subnormal, an overflow or a NaN.
             assert_eq!(after & !INEXACT, control);
         }
-    }
-}
-
-#[test]
-fn dispatch_picks_the_widest_kernel() {
-    struct Width;
-
-    impl<P: Prime> Task<P> for Width {
-        type Output = usize;
-
-        fn run<K: Kernel<Prime = P>>(self, _: K) -> usize {
-            K::LANES
-        }
-    }
-
-    for engine in Engine::every() {
-        let lanes = match engine.backend() {
-            Backend::Avx512 => 8,
-            Backend::Avx2 => 4,
-            _ => 1,
-        };
-        assert_eq!((P434::dispatch(engine, Width), Toy431::dispatch(engine, Width)), (lanes, 1));
     }
 }

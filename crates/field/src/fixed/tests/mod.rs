@@ -6,7 +6,7 @@ mod lanes;
 use super::*;
 use alloc::{vec, vec::Vec};
 use core::array;
-use num_bigint::{BigInt, Sign};
+use num_bigint::BigInt;
 use pqinv_cpu::{Backend, Engine};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
@@ -130,6 +130,9 @@ fn arithmetic<K: Raw>(kernel: K, oracle: &Oracle, rng: &mut StdRng) {
     for _ in 0..4 {
         let [s, t] = array::from_fn(|_| sample(kernel, rng, true));
         oracle.check(&s.mul(&t), [&s, &t], mul);
+        let mut in_place = s;
+        in_place.mul_assign(&t);
+        oracle.check(&in_place, [&s, &t], mul);
         oracle.check(&s.square(), [&s, &s], mul);
     }
 }
@@ -199,35 +202,15 @@ fn suite<K: Raw>(kernel: K, rounds: usize) {
 fn encoding<P: Prime>(kernel: Single<P>) {
     let (oracle, p) = (Oracle::new::<Single<P>>(), modulus::<P>());
     assert_eq!((from_words(P::MODULUS), P::BITS as u64), (p.clone(), p.bits()));
-    let encode = |value: &BigInt| {
-        let mut bytes = value.to_bytes_le().1;
-        bytes.resize(P::BYTES, 0);
-        bytes
-    };
     let rng = &mut StdRng::seed_from_u64(2);
     for _ in 0..100 {
-        let (x, mut bytes, mut words) =
-            (sample(kernel, rng, false), vec![0; 2 * P::BYTES], P::ZERO);
+        let (x, mut words) = (sample(kernel, rng, false), P::ZERO);
         let value = oracle.value(&x, 0);
-        x.write_bytes(&mut bytes);
-        assert_eq!(bytes, value.each_ref().map(encode).concat());
-        assert_eq!(oracle.value(&Fp2::from_bytes(kernel, &bytes).unwrap(), 0), value);
         x.re().to_limbs(words.as_mut());
         assert_eq!(from_words(words.as_ref()), value[0]);
     }
     let ones = Fp::from_limbs(kernel, &vec![u64::MAX; P::MODULUS.len()]).add(&Fp::one(kernel));
     assert_eq!(oracle.value(&Fp2::new(&ones, &ones), 0)[0], Single::<P>::radix());
-
-    let (good, all_ones) =
-        (encode(&(&p - 1)), BigInt::from_bytes_le(Sign::Plus, &vec![255; P::BYTES]));
-    assert!(Fp::from_bytes(kernel, &good).is_some());
-    for bad in
-        [encode(&p), encode(&all_ones), good[1..].to_vec(), [&good[..], &[0]].concat(), vec![]]
-    {
-        assert!(Fp::from_bytes(kernel, &bad).is_none());
-        assert!(Fp2::from_bytes(kernel, &[&good[..], &bad].concat()).is_none());
-        assert!(Fp2::from_bytes(kernel, &[&bad[..], &good].concat()).is_none());
-    }
 }
 
 fn single<P: Prime>() {

@@ -3,6 +3,7 @@
 mod kernel;
 #[cfg(feature = "model")]
 mod model;
+mod smooth;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -11,6 +12,7 @@ use super::Job;
 use super::blocks::{self, User};
 use crate::limbs;
 use kernel::{Lanes, SLACK};
+use pqinv_cpu::Backend;
 use vector::Twice;
 
 /// Shorter blocks are quicker on one lane.
@@ -34,12 +36,15 @@ pub fn with_inverter(job: &Job<'_>, block: usize, user: &mut User<'_>) -> Option
     if block < SHORTEST {
         return None;
     }
+    if job.engine.backend() == Backend::Avx2 && smooth::with_inverter(job, block, user).is_some() {
+        return Some(());
+    }
     // One kernel of each kind keeps test builds quick.
     #[cfg(feature = "model")]
-    if job.engine.modelled() == Some(pqinv_cpu::Backend::Avx512) {
+    if job.engine.modelled() == Some(Backend::Avx512) {
         first_that_fits!(Twice(model::Model::<8>); 2 x 52);
         first_that_fits!(model::Model::<8>; 80 x 52);
-    } else if job.engine.modelled() == Some(pqinv_cpu::Backend::Avx2) {
+    } else if job.engine.modelled() == Some(Backend::Avx2) {
         first_that_fits!(model::Model::<4>; 3 x 29, 152 x 27);
     }
     #[cfg(target_arch = "x86_64")]
