@@ -27,7 +27,8 @@ impl Route {
         let vector = match sharing {
             1 => 100,
             4 => 135,
-            _ => 120,
+            // 120 on Zen 5, and 190 on Zen 4, which takes a vector in two halves.
+            _ => 150,
         };
         let (stride, multiply, evaluate) = match torsion.degree {
             Degree::Two => (2, 1150, 78 * vector / 10),

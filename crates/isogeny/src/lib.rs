@@ -25,7 +25,6 @@ mod montgomery;
 mod pairing;
 mod prime;
 mod sike_bases;
-
 mod strategy;
 mod table;
 #[cfg(test)]

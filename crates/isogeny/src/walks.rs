@@ -34,7 +34,6 @@ pub enum Start<'a> {
     Shared(&'a Basis, &'a [Subgroup]),
     /// P + \[m\]Q, each in a basis of its own.
     Bases(&'a [(&'a Basis, &'a Scalar)]),
-
     /// Each curve's coefficient, and the x-coordinate of a generator.
     Generators(&'a [[Element; 2]]),
 }
