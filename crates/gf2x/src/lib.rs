@@ -12,6 +12,7 @@ mod cheapest;
 mod counts;
 mod divsteps;
 mod error;
+mod explain;
 mod frobenius;
 mod invert;
 mod kernels;

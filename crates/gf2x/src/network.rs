@@ -37,13 +37,7 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub const LEVELS: usize = 3;
-
-    /// Whether member i of `len` is the lower end of a switch, so many levels up.
-    #[inline(always)]
-    pub fn switches(len: usize, level: usize, i: usize) -> bool {
-        i >> level & 1 == 0 && i + (1 << level) < len
-    }
+    const LEVELS: usize = 3;
 }
 
 impl Network {
@@ -68,7 +62,7 @@ impl Network {
             let entries = (0..group.entries).map(|up| (Side::Entry, up));
             for (side, up) in entries.chain((0..group.exits).rev().map(|up| (Side::Exit, up))) {
                 let level = group.level + up;
-                for i in (0..group.len).filter(|&i| Group::switches(group.len, up, i)) {
+                for i in (0..group.len).filter(|&i| i >> up & 1 == 0 && i + (1 << up) < group.len) {
                     let pair = group.first + (i << group.level);
                     let number = pair >> (level + 1) << level | pair & ((1 << level) - 1);
                     switches.push((side, layers + level, 2 * number + row));
@@ -104,16 +98,11 @@ fn groups(pairs: usize) -> Vec<Group> {
     let depth = |len: usize| len.next_power_of_two().ilog2() as usize;
     // The groups of a pass over the levels from `level` to `end`, on the way in.
     let pass = move |level: usize, end: usize| {
-        let firsts = (0..pairs).filter(move |first| first % (1 << end) < 1 << level);
-        let lens = firsts.map(move |first| {
-            (first, (pairs - first).min((1 << end) - (first % (1 << end))).div_ceil(1 << level))
-        });
-        lens.filter(|&(_, len)| len > 1).map(move |(first, len)| Group {
-            first,
-            level,
-            len,
-            entries: depth(len),
-            exits: 0,
+        (0..pairs).filter_map(move |first| {
+            let offset = first % (1 << end);
+            let len = (pairs - first).min((1 << end) - offset).div_ceil(1 << level);
+            let group = Group { first, level, len, entries: depth(len), exits: 0 };
+            (offset < 1 << level && len > 1).then_some(group)
         })
     };
     let centre = depth(pairs).saturating_sub(Group::LEVELS);
@@ -124,4 +113,30 @@ fn groups(pairs: usize) -> Vec<Group> {
     let outward =
         inward.iter().rev().map(|&group| Group { entries: 0, exits: group.entries, ..group });
     inward.iter().copied().chain(turning).chain(outward).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{frobenius::scatter, kernels};
+    use pqinv_cpu::Engine;
+    use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+
+    /// Past 64 pairs, the middle has two passes on each side of its centre.
+    #[test]
+    fn any_permutation_is_routed_at_every_size() {
+        let rng = &mut StdRng::seed_from_u64(1);
+        for kernels in Engine::every().into_iter().map(kernels::of) {
+            for pairs in (1..=34).chain([63, 64, 65, 81]) {
+                let words = 2 * pairs * kernels.width();
+                let mut targets: Vec<usize> = (0..64 * words).collect();
+                targets.shuffle(rng);
+                let [mut a, mut c, mut expected] = [words; 3].map(Buffer::new);
+                rng.fill(&mut a[..]);
+                kernels.permute(&Network::new(&targets, kernels.width()), &mut c, &a);
+                scatter(&mut expected, &a, targets.into_iter());
+                assert_eq!(*c, *expected, "{pairs} pairs of {} words", kernels.width());
+            }
+        }
+    }
 }

@@ -12,6 +12,9 @@ const SIZES: [usize; 4] = [61, 1024, 2053, 12323];
 /// A prime and a composite, at which a unit is known only by a product.
 const OTHER_SIZES: [usize; 2] = [1031, 1369];
 
+/// Long enough for a product to be split in thirds.
+const LONG: usize = 44032;
+
 pub fn all(engine: Engine) -> Vec<Job> {
     let mut jobs = Vec::new();
     for r in SIZES.into_iter().chain(OTHER_SIZES) {
@@ -20,6 +23,7 @@ pub fn all(engine: Engine) -> Vec<Job> {
         jobs.extend(Algorithm::ALL.iter().filter(suited).map(|&it| invert(&ring, it)));
         jobs.extend([batch(ring.clone()), arithmetic(ring)]);
     }
+    jobs.push(arithmetic(Ring::new(LONG, engine).unwrap()));
     jobs
 }
 

@@ -1,6 +1,7 @@
 //! Products of 2 × 2 matrices of polynomials, with an entry in each lane.
 
-use super::{digits, karatsuba};
+use super::digits::{pair, straddle};
+use super::karatsuba;
 use pqinv_cpu::bits::Vector;
 
 /// One digit of each entry of a matrix, row by row. A matrix is a slice of these.
@@ -28,8 +29,7 @@ pub(super) fn multiply<V: Vector>(
         terms::<V, 1>(t, entry, second, factors, scratch);
         let mut last = first[0].cleared();
         for ((c, &first), &second) in c.iter_mut().zip(&*first).zip(&*second) {
-            (digits::straddle(last, first).funnel(first, 63) ^ second)
-                .store(&mut c[2 * (entry % 4)..]);
+            (straddle(last, first).funnel(first, 63) ^ second).store(&mut c[2 * (entry % 4)..]);
             last = first;
         }
     }
@@ -46,9 +46,9 @@ fn terms<V: Vector, const K: usize>(
 ) {
     let (pairs, scratch) = scratch.split_at_mut(2 * a.len());
     let pairs = pairs.as_chunks_mut().0;
-    for (pair, (a, b)) in pairs.iter_mut().zip(a.iter().zip(b)) {
+    for (both, (a, b)) in pairs.iter_mut().zip(a.iter().zip(b)) {
         let left = spread(t, a, entry, |entry| (entry & 2) | K);
-        *pair = digits::pair(left, spread(t, b, entry, |entry| (2 * K) | (entry & 1)));
+        *both = pair(left, spread(t, b, entry, |entry| (2 * K) | (entry & 1)));
     }
     karatsuba::multiply(t, c, pairs, scratch);
 }

@@ -53,7 +53,7 @@ fn level<V: Vector, const N: usize, const L: usize>(
     controls: &mut &[V],
 ) {
     if 1 << L < N && L < levels {
-        let count = (0..N).filter(|&i| Group::switches(N, L, i)).count();
+        let count = (0..N).filter(|i| i >> L & 1 == 1).count();
         for (k, &control) in take(controls, count).iter().enumerate() {
             let i = k + (k >> L << L);
             [rows[i], rows[i + (1 << L)]] = switch([rows[i], rows[i + (1 << L)]], control);

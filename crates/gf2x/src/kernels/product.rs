@@ -47,7 +47,8 @@ impl Shape {
         2 * self.padded() + 16
     }
 
-    /// The words of scratch space that [`multiply`] needs.
+    /// The words of scratch space that [`multiply`] needs: three rooms, the ninth product, and what
+    /// the lanes take on the widest vectors.
     pub fn scratch_len(self) -> usize {
         6 * self.core + self.core / 2 + 8 * karatsuba::scratch_len(self.core / 8)
     }
