@@ -56,6 +56,13 @@ impl Mask {
         no ^ (self.0 & (yes ^ no))
     }
 
+    /// The value of a mask that came from public values alone. It declassifies nothing, so the
+    /// checks of constant time would notice a secret here.
+    #[inline(always)]
+    pub fn holds_vartime(self) -> bool {
+        self.0 != 0
+    }
+
     /// Makes the value public. Each caller says why it may be.
     #[inline(always)]
     pub fn declassify(mut self) -> bool {

@@ -19,7 +19,7 @@ fn check<P: Prime>() {
                 for (x, inverse) in values.iter().zip(&inverses) {
                     let undone = x.mul(inverse).equals(&Fp2::one(kernel));
                     let right = undone | (x.is_zero() & inverse.is_zero());
-                    assert_eq!(right.declassify() & 1, 1, "{} {method:?} {batching:?}", P::NAME);
+                    assert_eq!(right.bits() & 1, 1, "{} {method:?} {batching:?}", P::NAME);
                 }
             }
         }

@@ -155,9 +155,8 @@ fn find_second<F: Field>(batch: &Batch<'_, F>, mut searches: Vec<&mut Search>) {
             unpack([&tangent.conj(), &tangent])
         });
         let characters = batch.on_lanes(&batch.divide(&tangents), |group| {
-            let cube =
-                batch.pack(group, |value| *value).order_divides(twos, threes - 1).declassify();
-            core::array::from_fn(|lane| cube >> lane & 1 == 1)
+            let cube = batch.pack(group, |value| *value).order_divides(twos, threes - 1);
+            core::array::from_fn(|lane| cube.lane(lane).holds_vartime())
         });
         let mut cubes = characters.iter();
         searches.retain(|_| cubes.next() == Some(&true));

@@ -70,8 +70,8 @@ pub struct Arrival {
 impl Arrival {
     /// Why a walk from public values was not valid.
     pub fn check_vartime(&self) -> Result<(), Fault> {
-        let fault = if self.smooth.declassify() { Fault::WrongOrder } else { Fault::Singular };
-        self.valid.declassify().then_some(()).ok_or(fault)
+        let fault = if self.smooth.holds_vartime() { Fault::WrongOrder } else { Fault::Singular };
+        self.valid.holds_vartime().then_some(()).ok_or(fault)
     }
 }
 

@@ -31,13 +31,6 @@ impl LaneMask {
     pub fn lane(self, lane: usize) -> Mask {
         Mask::from_bit(u64::from(self.0) >> lane)
     }
-
-    /// Makes the bits public. Each caller says why they may be.
-    #[inline]
-    pub fn declassify(mut self) -> u8 {
-        pqinv_cpu::declassify(&mut self);
-        self.0
-    }
 }
 
 macro_rules! operators {

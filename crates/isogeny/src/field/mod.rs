@@ -90,5 +90,5 @@ pub(crate) trait Factor<F: Field> {
 
 /// The first lane of a mask that came from public values.
 pub(crate) fn holds(mask: LaneMask) -> bool {
-    mask.lane(0).declassify()
+    mask.lane(0).holds_vartime()
 }

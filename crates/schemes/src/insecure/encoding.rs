@@ -83,8 +83,7 @@ pub(super) fn decompress_vartime(
             || Ok::<_, Error>(torsion.read_scalar(reader.take(torsion.scalar_len())?)?);
         let q = [scalar()?, scalar()?];
         let determinant = torsion.sub(&torsion.mul(&p[0], &q[1]), &torsion.mul(&p[1], &q[0]));
-        // The encoding is public.
-        if torsion.is_unit(&determinant).declassify() {
+        if torsion.is_unit(&determinant).holds_vartime() {
             Ok((curve, [p, q]))
         } else {
             Err(Fault::Dependent.into())

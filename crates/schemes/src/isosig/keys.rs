@@ -31,8 +31,7 @@ impl PublicKey {
         let key = Self::new(&*curves, &curves.frames_vartime(Degree::Three, &[curve])[0]?);
         curves.validate_vartime(Degree::Three, &key.basis)?;
         let canonical = curves.models(&[(curve, &[])])[0].least.curve.equals(&curve);
-        // The key is public.
-        if canonical.declassify() { Ok(key) } else { Err(Fault::NotCanonical.into()) }
+        if canonical.holds_vartime() { Ok(key) } else { Err(Fault::NotCanonical.into()) }
     }
 
     fn new(curves: &dyn Curves, frame: &Frame) -> Self {

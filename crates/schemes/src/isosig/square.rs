@@ -161,9 +161,9 @@ fn bottom_starts_vartime(
         // A signature is public.
         let start =
             |(models, (point, kernel)): (pqinv_isogeny::Models, &&([Element; 2], Subgroup))| {
-                if !models.exist.declassify() {
+                if !models.exist.holds_vartime() {
                     Err(Fault::Ordinary)
-                } else if !models.least.curve.equals(&point[0]).declassify() {
+                } else if !models.least.curve.equals(&point[0]).holds_vartime() {
                     // Rule 4.
                     Err(Fault::NotCanonical)
                 } else if Frame::is_above_origin_vartime(kernel) {
