@@ -22,25 +22,35 @@ pub enum Part {
 impl Part {
     /// Every part that this build can do, the longest first.
     pub fn all() -> Vec<Self> {
+        if cfg!(feature = "model") { Self::modelled() } else { Self::shipped() }
+    }
+
+    fn shipped() -> Vec<Self> {
         let mut parts = Vec::new();
         for group in Group::all().into_iter().rev() {
-            if cfg!(feature = "model") {
-                parts.push(Self::Valgrind(Setup::Model(Backend::Avx512), group));
-                // Of this model, valgrind cannot run the original only where it has VPCLMULQDQ.
-                let wide = Self::Valgrind(Setup::Model(Backend::Avx2), group);
-                parts.extend(matches!(group, Poly | Bike).then_some(wide));
-                continue;
-            }
             // ADX has no bearing on polynomials, nor VPCLMULQDQ on anything else.
             let more = if matches!(group, Poly | Bike) { Setup::VPCLMULQDQ } else { Setup::ADX };
             let setups = [Setup::PORTABLE, Setup::AVX2, more, Setup::AVX512];
             let emulated = setups.iter().filter(|it| !it.features().contains(Features::VPCLMULQDQ));
             parts.extend(emulated.map(|&setup| Self::Valgrind(setup, group)));
             parts.extend(setups.map(|setup| Self::Trace(setup, group)));
-            parts.extend(matches!(group, Kernels | Batches(_)).then_some(Self::Floats(group)));
+            let has_doubles = matches!(group, Field | Kernels | Batches(_));
+            parts.extend(has_doubles.then_some(Self::Floats(group)));
         }
-        parts.extend([Self::Dispatch, Self::Scan].iter().filter(|_| !cfg!(feature = "model")));
+        parts.extend([Self::Dispatch, Self::Scan]);
         parts
+    }
+
+    fn modelled() -> Vec<Self> {
+        let [avx2, avx512] = [Backend::Avx2, Backend::Avx512].map(Setup::Model);
+        let all = Group::all().into_iter().rev().map(|group| (avx512, group));
+        let others = [
+            // Of `avx2`, valgrind lacks only the products by VPCLMULQDQ.
+            (avx2, Poly),
+            #[cfg(feature = "model")]
+            (Setup::PORTABLE, Group::ToyYoo),
+        ];
+        all.chain(others).map(|(setup, group)| Self::Valgrind(setup, group)).collect()
     }
 
     /// Whether it runs without `--full`.
@@ -48,17 +58,17 @@ impl Part {
         let (Self::Valgrind(_, group) | Self::Trace(_, group) | Self::Floats(group)) = self else {
             return true;
         };
-        let at_p434 = matches!(group, Exchange(P434) | Batches(P434) | Isosig(P434) | Yoo(P434));
         match (self, group) {
             (_, Field | Poly | Bike | Kernels) => true,
-            (Self::Valgrind(Setup::PORTABLE, _), Walks(_)) => true,
-            (Self::Valgrind(Setup::PORTABLE, _), _) => at_p434 && group != Batches(P434),
+            #[cfg(feature = "model")]
+            (_, Group::ToyYoo) => true,
+            (Self::Valgrind(Setup::PORTABLE, _), Walks(_) | Exchange(P434) | Isosig(P434)) => true,
             (Self::Valgrind(Setup::ADX, _), _) => group == Exchange(P434),
             (Self::Valgrind(Setup::Model(_), _), _) => group == Walks(P434),
             (Self::Valgrind(..), _) => false,
             (Self::Trace(Setup::PORTABLE | Setup::AVX2, _), _) => group == Exchange(P434),
             (Self::Trace(..), Exchange(_)) => true,
-            _ => at_p434,
+            _ => matches!(group, Batches(P434) | Isosig(P434) | Yoo(P434)),
         }
     }
 

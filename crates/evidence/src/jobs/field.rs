@@ -7,15 +7,15 @@ use pqinv::field::{Algorithm, ConstField, Field, Modulus};
 
 /// A prime for each size of scalar kernel and of lane kernel. All are 3 mod 4, and leave the top
 /// bit of their top limb free.
-const PRIMES: [&str; 8] =
-    ["2^61-1", "2^127-1", "2^251-9", "2^379-925", "p434", "p751", "2^1279-1", "2^2203-1"];
+const PRIMES: &str =
+    "2^61-1 2^127-1 2^251-9 2^379-925 2^607-1 2^1279-1 2^2203-1 p434 p503 p610 p751";
 
 /// Enough elements to fill the most lanes, and part of them once more.
 pub const BATCH: usize = 19;
 
 pub fn all(engine: Engine) -> Vec<Job> {
     let mut jobs = Vec::new();
-    for prime in PRIMES {
+    for prime in PRIMES.split(' ') {
         let modulus: Modulus = prime.parse().unwrap();
         for field in [Field::new(modulus.clone()), Field::quadratic(modulus).unwrap()] {
             let name =

@@ -48,10 +48,13 @@ pub enum Group {
     Isosig(Prime),
     /// Yoo signatures, under each transform, plain and compressed.
     Yoo(Prime),
+    /// The same at a toy prime, which has no lanes.
+    #[cfg(feature = "model")]
+    ToyYoo,
 }
 
 impl Group {
-    /// Every group, the longest last.
+    /// The groups at real sizes, the longest last.
     pub fn all() -> Vec<Self> {
         let kinds = [Self::Walks, Self::Exchange, Self::Batches, Self::Isosig, Self::Yoo];
         let curves = kinds.into_iter().flat_map(|kind| Prime::ALL.iter().copied().map(kind));
@@ -70,6 +73,8 @@ impl Group {
             Self::Batches(prime) => schemes::batches(prime, engine),
             Self::Isosig(prime) => schemes::isosig(prime, engine),
             Self::Yoo(prime) => schemes::yoo(prime, engine),
+            #[cfg(feature = "model")]
+            Self::ToyYoo => schemes::toy_yoo(engine),
         }
     }
 }
@@ -81,6 +86,8 @@ impl fmt::Display for Group {
             Self::Poly => return f.write_str("poly"),
             Self::Bike => return f.write_str("bike"),
             Self::Kernels => return f.write_str("kernels"),
+            #[cfg(feature = "model")]
+            Self::ToyYoo => return f.write_str("yoo-toy"),
             Self::Walks(prime) => ("walks", prime),
             Self::Exchange(prime) => ("exchange", prime),
             Self::Batches(prime) => ("batches", prime),

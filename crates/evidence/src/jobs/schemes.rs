@@ -47,6 +47,26 @@ pub fn yoo(prime: Prime, engine: Engine) -> Vec<Job> {
         .collect()
 }
 
+/// Toy primes are no part of the public API.
+#[cfg(feature = "model")]
+pub fn toy_yoo(engine: Engine) -> Vec<Job> {
+    use pqinv_schemes::{Context, Prime, yoo};
+    let sign = |options: yoo::Options| {
+        Job::new(format!("Yoo signing, {options:?}"), move |probe| {
+            let cx = Context::new(engine.into());
+            let key = yoo::SecretKey::generate(cx, Prime::Toy62207, probe);
+            probe.secret(&key.to_bytes());
+            // The rounds are few, so it takes several messages to be sure of both challenges.
+            let messages = vec![Digest::of(b"a message"); 4];
+            probe.public(&key.sign(cx, options, &messages, probe).concat());
+        })
+    };
+    [yoo::Transform::Unruh, yoo::Transform::FiatShamir]
+        .into_iter()
+        .flat_map(|it| [false, true].map(|compress| sign(yoo::Options { transform: it, compress })))
+        .collect()
+}
+
 /// Makes keys, encapsulates, and decapsulates both good and damaged ciphertexts.
 pub fn kem(scheme: Scheme, count: usize, engine: Engine) -> Job {
     Job::new(format!("{count} of {scheme}"), move |probe| {
