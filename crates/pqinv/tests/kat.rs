@@ -46,10 +46,12 @@ mod sike {
 
     #[test]
     #[ignore = "slow: run it in release"]
-    fn matches_the_published_files_on_every_back_end() {
-        pqinv_cpu::Engine::every()
-            .into_iter()
-            .for_each(|engine| check_digests(&DIGESTS, engine.into()));
+    fn matches_the_published_files_on_each_back_end_of_this_cpu() {
+        // Interpreted lanes are too slow for 400 records. They make the official keys, in the tests
+        // of the schemes.
+        for engine in pqinv_cpu::Engine::every().into_iter().filter(|it| it.modelled().is_none()) {
+            check_digests(&DIGESTS, engine.into());
+        }
     }
 }
 
