@@ -57,10 +57,11 @@ pub struct Lines<'a> {
     /// Bytes from the source, of which the first `undecoded` wait for the rest of their character.
     raw: Zeroizing<Vec<u8>>,
     undecoded: usize,
-    /// Decoded text. The next line begins at `start`, and does not end before `searched`.
+    /// Decoded text, up to `end`. The next line begins at `start`, and does not end before `searched`.
     buffer: Zeroizing<Vec<u8>>,
     start: usize,
     searched: usize,
+    end: usize,
     after_cr: bool,
     number: u64,
     /// The current line, if it had to be rewritten.
@@ -113,6 +114,7 @@ impl<'a> Lines<'a> {
             buffer: Zeroizing::new(Vec::with_capacity(2 * chunk)),
             start: 0,
             searched: 0,
+            end: 0,
             after_cr: false,
             number: 0,
             tidied: Zeroizing::new(String::with_capacity(2 * chunk)),
@@ -145,13 +147,13 @@ impl<'a> Lines<'a> {
     /// Where the next line lies in the buffer, without its ending.
     fn split(&mut self) -> Result<Option<Range<usize>>, TextError> {
         loop {
-            if self.after_cr && self.start < self.buffer.len() {
+            if self.after_cr && self.start < self.end {
                 self.after_cr = false;
                 self.start += usize::from(self.buffer[self.start] == b'\n');
                 self.searched = self.start;
             }
-            let ending = memchr::memchr2(b'\n', b'\r', &self.buffer[self.searched..]);
-            let line = self.start..ending.map_or(self.buffer.len(), |at| self.searched + at);
+            let ending = memchr::memchr2(b'\n', b'\r', &self.buffer[self.searched..self.end]);
+            let line = self.start..ending.map_or(self.end, |at| self.searched + at);
             if line.len() > MAX_LINE {
                 return Err(TextError::TooLong(self.number + 1));
             }
@@ -173,14 +175,29 @@ impl<'a> Lines<'a> {
 
     /// Drops the lines already given out, and reads once.
     fn fill(&mut self) -> Result<(), TextError> {
-        self.buffer.drain(..self.start);
-        self.searched -= core::mem::take(&mut self.start);
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.searched, self.end) =
+                (0, self.searched - self.start, self.end - self.start);
+        }
+        let Some(Encoding::Bytes) = self.encoding else { return self.decode() };
+        let room = self.end..self.end + self.raw.len();
+        self.buffer.resize(room.end, 0);
+        let read = (self.source)(&mut self.buffer[room])?;
+        self.end += read;
+        self.ended = read == 0;
+        Ok(())
+    }
+
+    /// Reads once by way of `raw`, for text that is UTF-16 or may yet turn out to be.
+    fn decode(&mut self) -> Result<(), TextError> {
         let read = (self.source)(&mut self.raw[self.undecoded..])?;
         self.ended = read == 0;
         let raw = &self.raw[..self.undecoded + read];
         if self.encoding.is_none() {
             self.encoding = detect(raw, self.ended)?;
         }
+        self.buffer.truncate(self.end);
         let used = match self.encoding {
             None => 0,
             Some(Encoding::Bytes) => {
@@ -189,6 +206,7 @@ impl<'a> Lines<'a> {
             }
             Some(Encoding::Utf16(unit)) => decode_utf16(raw, unit, &mut self.buffer)?,
         };
+        self.end = self.buffer.len();
         self.undecoded = raw.len() - used;
         self.raw.copy_within(used..used + self.undecoded, 0);
         if self.ended && self.undecoded > 0 { Err(TextError::Utf16) } else { Ok(()) }

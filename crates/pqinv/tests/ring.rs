@@ -99,6 +99,7 @@ fn doubtful_text_is_refused_with_its_cause() {
         ("(x + 1)*(x + 1)", "multiplied out"),
         ("(x + 1", "closing bracket"),
         ("polynomials", "a word"),
+        ("+ x^2 + 1", "wrapped"),
         ("Mod(1, 3)*x", "character 8 is neither"),
         ("Mod(x, x^13 + 1)", "x^11 - 1"),
         ("Poly(x + 1, GF(2^8))", "neither"),
@@ -122,6 +123,13 @@ fn doubtful_text_is_refused_with_its_cause() {
         let message = form.parse(&ring(11), text).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_long_decimal_number_is_its_hexadecimal_twin() {
+    let (ring, number) = (ring(200_003), num_bigint::BigUint::from(7u8).pow(30_001));
+    let read = |text: String| Form::Int.parse(&ring, &text).unwrap();
+    assert_eq!(read(number.to_string()), read(format!("{number:#x}")));
 }
 
 proptest! {

@@ -114,6 +114,8 @@ impl Reader<'_> {
             self.term_of_kind(second, false)?;
         } else if { self.cursor }.signs().is_some() {
             self.term_of_kind(second, !imaginary)?;
+        } else if brackets.is_none() {
+            self.cursor.end("a comma or a sign between the two parts")?;
         }
         if imaginary {
             first.swap_with_slice(second);
@@ -173,7 +175,9 @@ impl Reader<'_> {
         let end = end.ok_or_else(|| self.cursor.expected("a modulus and a closing bracket"))?;
         match self.cursor.rest[..end].parse::<Modulus>() {
             Ok(modulus) if modulus == self.field.modulus => {}
-            Err(limit @ Error::ExpressionTooDeep) => return Err(limit),
+            Err(limit @ (Error::ExpressionTooDeep | Error::ExpressionTooLong)) => {
+                return Err(limit);
+            }
             _ => return Err(Error::OtherModulus),
         }
         self.cursor.skip(end + 1);

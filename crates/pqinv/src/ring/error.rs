@@ -21,7 +21,7 @@ pub enum ParseError {
         expected: &'static str,
     },
     /// The text is one word, which is more likely a title than a variable.
-    #[error("this is a word, not a polynomial (a title can be a # comment)")]
+    #[error("this is a word, not a polynomial")]
     Word,
     /// The text names a field other than F2, or a modulus that x^r − 1 does not divide.
     #[error("the modulus at character {column} is neither 2 nor x^{r} - 1")]

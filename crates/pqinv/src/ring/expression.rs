@@ -19,6 +19,9 @@ const MINUS: [&str; 3] = ["-", "−", "–"];
 pub(super) fn parse(ring: &Ring, text: &str) -> Result<Poly, ParseError> {
     let mut parser =
         Parser { r: ring.r(), text, rest: text, variable: None, terms: Vec::new(), depth: 0 };
+    if text.trim_start().starts_with("+ ") {
+        return Err(parser.fault("a term, not the rest of a polynomial that was wrapped"));
+    }
     // PARI numbers its answers.
     if parser.eat(&["%"]) {
         parser.take(|c| c.is_ascii_digit());
@@ -111,9 +114,10 @@ impl<'a> Parser<'a> {
         if self.terms.len() == start {
             self.terms.push(0);
         }
-        self.terms[start..].iter_mut().for_each(|term| *term = (*term + shift) % self.r as u32);
         if vanishes {
             self.terms.truncate(start);
+        } else if shift != 0 {
+            self.terms[start..].iter_mut().for_each(|term| *term = (*term + shift) % self.r as u32);
         }
         Ok(())
     }

@@ -121,12 +121,12 @@ impl Form {
             }
             Self::Int => {
                 let mut bytes = a.to_bytes();
-                bytes.reverse();
-                let digits = const_hex::encode(bytes);
+                numbers::reverse(&mut bytes);
+                let digits = hex::encode(bytes);
                 let zeros = digits.len() - digits.trim_start_matches('0').len().max(1);
                 write!(out, "0x{}", &digits[zeros..])
             }
-            Self::Bytes => out.write_str(&const_hex::encode_upper(a.to_bytes())),
+            Self::Bytes => out.write_str(&hex::encode_upper(a.to_bytes())),
             Self::Exponents => {
                 write_list(out, terms, " ", |out, exponent| write!(out, "{exponent}"))
             }

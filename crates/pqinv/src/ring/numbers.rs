@@ -4,7 +4,7 @@ use super::{Form, ParseError, Poly, Ring};
 use alloc::{string::String, vec::Vec};
 use num_bigint::BigUint;
 
-/// Enough for every r. Decimal conversion takes quadratic time.
+/// Enough for every r. Decimal conversion takes more than linear time.
 const MOST_DECIMAL_DIGITS: usize = 320_000;
 
 pub(super) fn is_separator(c: char) -> bool {
@@ -80,8 +80,17 @@ pub(super) fn integer(ring: &Ring, text: &str) -> Result<Poly, ParseError> {
     if radix == 10 && digits.len() > MOST_DECIMAL_DIGITS {
         return Err(ParseError::Limit("320,000 decimal digits"));
     }
-    let number = BigUint::parse_bytes(digits.as_bytes(), radix).unwrap_or_default();
-    Ok(reduce(ring, number.to_bytes_le()))
+    Ok(reduce(ring, number(digits.as_bytes(), radix).to_bytes_le()))
+}
+
+/// Long decimal numbers are read by halves, since num-bigint's own way is quadratic.
+fn number(digits: &[u8], radix: u32) -> BigUint {
+    if radix != 10 || digits.len() <= 10_000 {
+        return BigUint::parse_bytes(digits, radix).unwrap_or_default();
+    }
+    let (high, low) = digits.split_at(digits.len() / 2);
+    ((number(high, radix) * BigUint::from(5u8).pow(low.len() as u32)) << low.len())
+        + number(low, radix)
 }
 
 /// The little-endian bytes of a number that is nothing but hexadecimal digits.
@@ -89,9 +98,21 @@ fn hex_integer(digits: &str) -> Option<Vec<u8>> {
     let (first, pairs) = digits.split_at_checked(2 - digits.len() % 2)?;
     let first = first.chars().try_fold(0, |byte, c| Some(16 * byte + c.to_digit(16)?))?;
     let mut bytes = if pairs.is_empty() { Vec::new() } else { decode_hex(pairs)? };
-    bytes.reverse();
+    reverse(&mut bytes);
     bytes.push(first as u8);
     Some(bytes)
+}
+
+/// `bytes.reverse()`, a word at a time: x86-64 without SSSE3 has no good way to do it on vectors.
+pub(super) fn reverse(bytes: &mut [u8]) {
+    let ends = bytes.len() / 16 * 8;
+    let (front, rest) = bytes.split_at_mut(ends);
+    let (middle, back) = rest.split_at_mut(rest.len() - ends);
+    let flip = |word: [u8; 8]| u64::from_le_bytes(word).to_be_bytes();
+    for (a, b) in front.as_chunks_mut().0.iter_mut().zip(back.as_chunks_mut().0.iter_mut().rev()) {
+        (*a, *b) = (flip(*b), flip(*a));
+    }
+    middle.reverse();
 }
 
 /// One or more bytes, with nothing between them.
@@ -99,7 +120,7 @@ fn decode_hex(digits: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(digits.len() / 2 + 8);
     bytes.resize(digits.len() / 2, 0);
     // With the length fixed, the decoder refuses the `0x` that it would otherwise skip.
-    (!bytes.is_empty() && const_hex::decode_to_slice(digits, &mut bytes).is_ok()).then_some(bytes)
+    (!bytes.is_empty() && hex::decode_to_slice(digits, &mut bytes).is_ok()).then_some(bytes)
 }
 
 /// Checks that `part`, a slice of `text`, has one digit or more, and nothing else but fillers.
