@@ -1,14 +1,11 @@
-//! The isogeny schemes: fresh keys must work, and a fixed seed must give the pinned bytes.
+//! The signatures and SIDH: fresh keys must work, and a fixed seed must give the pinned bytes.
 
-use crate::error::{Context, Error, Result};
+use super::ensure;
+use crate::error::{Context, Result};
 use crate::random::Random;
 use pqinv::Engine;
 use pqinv::keys::{Digest, Prime, Scheme, SecretKey, Side, SignOptions, Transform};
 use rand_core::Rng;
-
-fn ensure(holds: bool, fault: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::no(fault)) }
-}
 
 pub fn isosig(engine: Engine, rng: &mut Random) -> Result<()> {
     let scheme = Scheme::Isosig(Prime::P434);
@@ -49,27 +46,4 @@ pub fn sidh(engine: Engine, rng: &mut Random) -> Result<()> {
         let agreed = a.agree(b.public_key())? == b.agree(&a.public_key().compressed()?)?;
         ensure(agreed, "the two sides' secrets differ").context(prime.name())
     })
-}
-
-/// The shared secret of the first official known answer at each prime.
-const SIKE_SECRETS: [&str; 4] = [
-    "35F7F8FF388714DEDC41F139078CEDC9",
-    "AF1280151C2C59B4D4150B18BA7F71590523CEA83C9BDDDA",
-    "0A5CFC45865775D0CC10F89EFAD9FFD33A6C8A7AB868309D",
-    "FEE94595E8A05C50113C044D4D8558DA101035EBBF604AA41D0AAA75B8A7F786",
-];
-
-pub fn sike(engine: Engine, rng: &mut Random) -> Result<()> {
-    for (&prime, secret) in Prime::ALL.iter().zip(SIKE_SECRETS) {
-        super::bike::first_answer(Scheme::Sike(prime), secret, engine)?;
-        for scheme in [Scheme::Sike(prime), Scheme::SikeCompressed(prime)] {
-            let key = SecretKey::generate(scheme, engine, rng);
-            let (mut ciphertext, sent) = key.public_key().encapsulate(rng)?;
-            ensure(key.decapsulate(&ciphertext)? == sent, "the secrets differ").context(scheme)?;
-            ciphertext[0] ^= 1;
-            let rejected = key.decapsulate(&ciphertext)? != sent;
-            ensure(rejected, "a damaged ciphertext was accepted").context(scheme)?;
-        }
-    }
-    Ok(())
 }

@@ -1,8 +1,8 @@
 //! `pqinv selftest`
 
-mod bike;
 mod field;
 mod isogenies;
+mod kem;
 mod poly;
 
 use crate::error::{Error, Result};
@@ -21,12 +21,16 @@ type Check = fn(Engine, &mut Random) -> Result<()>;
 const PARTS: &[(&str, Check)] = &[
     ("field", field::check),
     ("poly", poly::check),
-    ("bike", bike::check),
+    ("bike", kem::bike),
     ("isosig", isogenies::isosig),
     ("yoo", isogenies::yoo),
     ("sidh", isogenies::sidh),
-    ("sike", isogenies::sike),
+    ("sike", kem::sike),
 ];
+
+fn ensure(holds: bool, fault: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::no(fault)) }
+}
 
 pub fn run(global: &Global) -> Result<()> {
     let mut rng = Random::system()?;

@@ -1,0 +1,57 @@
+//! The key encapsulations: the first known answer, and fresh keys.
+
+use super::ensure;
+use crate::error::{Context, Error, Result};
+use pqinv::keys::{Prime, Scheme, SecretKey};
+use pqinv::{Engine, Random, bike::Level, kat::KnownAnswers};
+
+/// The shared secret of each level's first known answer. It hashes the ciphertext, and so depends
+/// on the key too.
+const BIKE_SECRETS: [(Level, &str); 3] = [
+    (Level::L1, "C748CC2121532EFEEBA47F446E8393B7202400463BEBDE6E45882ACAB8DDEEC6"),
+    (Level::L3, "FEE9450F15A1A26B6D9A4EF711075B25D8561077995923726EC6E848CCF0F10C"),
+    (Level::L5, "E1E29C8D115DCBE54EB4416E012F74AB61D9C7D63E8C3188CC97C27E39518E0B"),
+];
+
+/// The shared secret of the first official known answer at each prime.
+const SIKE_SECRETS: [&str; 4] = [
+    "35F7F8FF388714DEDC41F139078CEDC9",
+    "AF1280151C2C59B4D4150B18BA7F71590523CEA83C9BDDDA",
+    "0A5CFC45865775D0CC10F89EFAD9FFD33A6C8A7AB868309D",
+    "FEE94595E8A05C50113C044D4D8558DA101035EBBF604AA41D0AAA75B8A7F786",
+];
+
+pub fn bike(engine: Engine, rng: &mut Random) -> Result<()> {
+    BIKE_SECRETS.into_iter().try_for_each(|(level, secret)| {
+        let scheme = Scheme::Bike(level);
+        first_answer(scheme, secret, engine)
+            .and_then(|()| fresh(scheme, engine, rng))
+            .context(scheme)
+    })
+}
+
+pub fn sike(engine: Engine, rng: &mut Random) -> Result<()> {
+    for (&prime, secret) in Prime::ALL.iter().zip(SIKE_SECRETS) {
+        let schemes = [Scheme::Sike(prime), Scheme::SikeCompressed(prime)];
+        first_answer(schemes[0], secret, engine).context(schemes[0])?;
+        schemes.into_iter().try_for_each(|scheme| fresh(scheme, engine, rng).context(scheme))?;
+    }
+    Ok(())
+}
+
+fn first_answer(scheme: Scheme, secret_hex: &str, engine: Engine) -> Result<()> {
+    let record = KnownAnswers::new(scheme, engine.with_threads(1))?.records().next();
+    let found = record.expect("the records never end").map_err(Error::no)?.shared_secret;
+    ensure(hex::encode_upper(found) == secret_hex, "the first known answer differs")
+}
+
+fn fresh(scheme: Scheme, engine: Engine, rng: &mut Random) -> Result<()> {
+    // BIKE's keys share an inversion if there are two.
+    let count = if matches!(scheme, Scheme::Bike(_)) { 2 } else { 1 };
+    SecretKey::generate_many(scheme, count, engine, rng).iter().try_for_each(|key| {
+        let (mut ciphertext, sent) = key.public_key().encapsulate(rng)?;
+        ensure(key.decapsulate(&ciphertext)? == sent, "a fresh secret did not come back")?;
+        ciphertext[0] ^= 1;
+        ensure(key.decapsulate(&ciphertext)? != sent, "a damaged ciphertext was accepted")
+    })
+}
