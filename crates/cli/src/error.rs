@@ -15,7 +15,6 @@ pub enum Error {
     Cannot(String),
     /// The causes are printed already, and this is the exit status.
     Reported(u8),
-    Usage(clap::Error),
 }
 
 impl Error {
@@ -34,10 +33,6 @@ impl Error {
             Self::Reported(status) => return status,
             Self::No(message) => (1, message),
             Self::Cannot(message) => (2, message),
-            Self::Usage(usage) => {
-                let _ = usage.print();
-                return 2;
-            }
         };
         note!("pqinv: {}", escape(&message));
         status

@@ -25,7 +25,7 @@ pub struct Stored {
 
 impl Stored {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut source = files::open(Some(path))?;
+        let mut source = files::open(path)?;
         Ok(Self { bytes: source.read_small()?, name: source.name })
     }
 
@@ -39,12 +39,9 @@ impl Stored {
 
     pub fn secret(&self, passphrase: &Passphrase, engine: Engine) -> Result<SecretKey> {
         match SecretKey::from_pem(&self.bytes, None, engine) {
-            Err(keys::Error::PassphraseNeeded) => {
-                SecretKey::from_pem(&self.bytes, Some(&passphrase.existing(&self.name)?), engine)
-            }
-            other => other,
+            Err(keys::Error::PassphraseNeeded) => passphrase.open(&self.bytes, &self.name, engine),
+            other => other.context(&self.name),
         }
-        .context(&self.name)
     }
 }
 
@@ -53,17 +50,17 @@ impl Stored {
 pub struct SecretOption {
     /// The secret key's file
     #[arg(short, long)]
-    pub key: PathBuf,
+    key: PathBuf,
     #[command(flatten)]
     passphrase: Passphrase,
 }
 
 impl SecretOption {
-    pub fn load(&self, purpose: Option<Purpose>, engine: Engine) -> Result<SecretKey> {
+    pub fn load(&self, purpose: Purpose, engine: Engine) -> Result<SecretKey> {
         let file = Stored::read(&self.key)?;
         // Nobody should type a passphrase for a key that cannot serve.
         let scheme = file.header()?.scheme;
-        purpose.map_or(Ok(()), |purpose| scheme.require(purpose)).context(&file.name)?;
+        scheme.require(purpose).context(&file.name)?;
         file.secret(&self.passphrase, engine).inspect(|_| warn(scheme))
     }
 }
@@ -73,7 +70,7 @@ impl SecretOption {
 pub struct PublicOption {
     /// The public key's file
     #[arg(short, long, visible_alias = "pub", value_name = "PUB")]
-    pub public: PathBuf,
+    public: PathBuf,
 }
 
 impl PublicOption {

@@ -1,5 +1,4 @@
 //! The `pqinv` command as a library, so that other packages can carry it.
-#![forbid(unsafe_code)]
 
 mod bench;
 mod commands;
@@ -11,6 +10,7 @@ mod output;
 mod passphrase;
 mod progress;
 mod random;
+mod system;
 
 use clap::Parser;
 use error::Result;
@@ -56,15 +56,23 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
 }
 
 fn execute(args: Vec<OsString>) -> Result<()> {
-    let cli = match Cli::try_parse_from(args) {
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => return output::forgive_closed_pipe(help.print()),
-        Err(usage) => return Err(error::Error::Usage(usage)),
+        Err(usage) => {
+            // The message quotes an argument, which may be the name of a stranger's file.
+            let escaped = args.iter().map(|arg| output::escape(&arg.to_string_lossy()));
+            let again = Cli::try_parse_from(escaped).err().filter(clap::Error::use_stderr);
+            let _ = again.unwrap_or(usage).print();
+            return Err(error::Error::Reported(2));
+        }
     };
     let mut engine = Engine::new().with_threads(cli.threads.map_or(0, usize::from));
     if let Some(name) = cli.backend.filter(|name| !name.is_empty()) {
         engine = engine.with_backend(name.parse()?)?;
     }
+    #[cfg(target_os = "linux")]
+    let engine = system::memory::fit(engine);
     files::begin();
     cli.command.run(&Global { engine, json: cli.json })
 }

@@ -46,7 +46,9 @@ pub fn forgive_closed_pipe(written: io::Result<()>) -> Result<()> {
 }
 
 pub fn json(value: &serde_json::Value) -> Result<()> {
-    outln!("{value:#}")
+    // JSON itself escapes only the controls below U+0020.
+    let spell = |c: char| if c == '\n' { c.into() } else { format!("\\u{:04x}", u32::from(c)) };
+    outln!("{}", replace_controls(&format!("{value:#}"), spell))
 }
 
 /// Prints rows under the first, which is the heading. Columns of numbers align right.
@@ -85,13 +87,29 @@ pub fn time_unit(ns: f64) -> (f64, &'static str) {
 
 /// Text that cannot steer a terminal, forge a line or turn the writing direction.
 pub fn escape(text: &str) -> String {
-    let mut escaped = String::new();
+    replace_controls(text, |c| c.escape_default().collect())
+}
+
+fn replace_controls(text: &str, spell: fn(char) -> String) -> String {
+    let mut safe = String::new();
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            escaped.extend(c.escape_default());
-        } else {
-            escaped.push(c);
+        match c {
+            '\0'..' '
+            | '\u{7f}'..='\u{9f}'
+            | '\u{61c}'
+            | '\u{200e}'..='\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => safe += &spell(c),
+            _ => safe.push(c),
         }
     }
-    escaped
+    safe
+}
+
+/// The start of a text that may be too long for a message.
+pub fn shortened(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }

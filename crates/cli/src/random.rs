@@ -15,9 +15,8 @@ impl Seed {
     /// A generator. One seed gives unrelated streams for different purposes.
     pub fn random(&self, purpose: &str) -> Result<Random> {
         let Some(text) = &self.seed else { return Ok(Random::system()?) };
-        let text = text.trim();
         let mut seed = Zeroizing::new([0; 32]);
-        hex::decode_to_slice(text.strip_prefix("0x").unwrap_or(text), &mut *seed)
+        hex::decode_to_slice(text.trim(), &mut *seed)
             .map_err(|_| Error::cannot("--seed takes 32 bytes, as 64 hexadecimal digits"))?;
         Ok(Random::from_seed(&seed, purpose))
     }

@@ -1,14 +1,7 @@
 //! The committed sample of each stored format: still read, and still written byte for byte.
 
 mod common;
-use common::{Folder, command, finish};
-use std::path::Path;
-
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
-
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(Path::new(FIXTURES).join(name)).unwrap()
-}
+use common::{FIXTURES, Folder, command, finish, fixture};
 
 #[track_caller]
 fn output(line: &str) -> Vec<u8> {

@@ -21,37 +21,6 @@ fn no_key_is_overwritten_by_accident() {
 }
 
 #[test]
-#[cfg(unix)]
-fn secrets_are_private_under_any_umask() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = Folder::new();
-    folder.write("b.key", "readable by all");
-    let script = "umask 0; $0 keygen -o a && $0 keygen -o b --force && $0 export a.key -o raw &&
-                  $0 import -s isosig-p434 raw -o c.key && umask 277 && $0 keygen -o d";
-    assert_eq!(folder.shell(script).code, 0);
-    let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
-    assert_eq!(["a.key", "b.key", "raw", "c.key", "d.key"].map(mode), [0o600; 5]);
-    assert_eq!(mode("a.pub"), 0o666);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_failed_write_leaves_the_old_files_and_no_others() {
-    let folder = Folder::new();
-    folder.ok("keygen -s bike-l1 -o k");
-    let old = ["k.key", "k.pub"].map(|name| folder.read(name));
-    // The public key fits under this limit, and the secret key does not.
-    for base in ["new", "k"] {
-        let keygen = format!("ulimit -f 6; $0 keygen -s bike-l1 -o {base} --force");
-        folder.shell(&format!("trap '' XFSZ; {keygen}")).refused(2, "too large");
-        assert_eq!(folder.shell(&format!("ulimit -c 0; {keygen} || exit 1")).code, 1);
-    }
-    assert_eq!(folder.names(), ["k.key", "k.pub"]);
-    assert_eq!(old, ["k.key", "k.pub"].map(|name| folder.read(name)));
-    folder.shell("$0 pubkey -k k.key > /dev/full").refused(2, "No space");
-}
-
-#[test]
 fn kems_share_a_secret_through_raw_keys_too() {
     for scheme in ["bike-l1", "sike-p434", "sike-p434-compressed"] {
         let folder = Folder::new();
@@ -112,21 +81,4 @@ fn one_seed_repeats_a_key_but_shares_it_with_no_other_scheme() {
     }
     assert_eq!(folder.read("a.key"), folder.read("b.key"));
     assert_ne!(folder.read("a")[..16], folder.read("c")[..16]);
-}
-
-#[test]
-fn a_passphrase_file_may_be_saved_in_any_way() {
-    let folder = Folder::new();
-    folder.write("unix", " #1 hörse\nignored");
-    let windows = "\u{feff} #1 hörse\r\n".encode_utf16().flat_map(u16::to_le_bytes);
-    folder.write("windows", windows.collect::<Vec<_>>());
-    folder.write("wrong", "#1 hörse");
-    folder.write("empty", "\n");
-    folder.run("keygen -o k --passphrase-file empty").refused(2, "passphrase");
-    folder.ok("keygen -o k --passphrase-file unix");
-    let public = folder.ok("pubkey -k k.key --passphrase-file windows").out;
-    assert_eq!(public.as_bytes(), folder.read("k.pub"));
-    folder.run("export k.key --passphrase-file wrong").refused(2, "wrong passphrase");
-    folder.run("sign -k k.key unix").refused(2, "--passphrase-file");
-    assert_eq!(folder.ok("inspect k.key --json").json()["kind"], "protected secret key");
 }

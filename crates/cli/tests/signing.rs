@@ -107,8 +107,7 @@ fn a_refused_run_writes_nothing() {
     let folder = signed("isosig-p434");
     folder.write("new", "new");
     folder.ok("keygen -s bike-l1 -o kem");
-    let state = || folder.names().iter().map(|name| folder.read(name)).collect::<Vec<_>>();
-    let before = state();
+    let before = folder.contents();
     folder.run("sign -k k.key new m").refused(2, "m.sig exists");
     folder.run("sign -k k.key new missing").refused(2, "missing");
     folder.run("sign -k k.key new m -o x").refused(2, "several files");
@@ -117,7 +116,7 @@ fn a_refused_run_writes_nothing() {
     folder.run("sign -k k.key new --transform unruh").refused(2, "no Unruh");
     folder.run("sign -k kem.key new").refused(2, "not for signatures");
     folder.run("sign -k k.key .").refused(2, "folder");
-    assert!(before == state());
+    assert!(before == folder.contents());
 }
 
 #[test]

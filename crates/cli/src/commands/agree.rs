@@ -19,6 +19,6 @@ pub struct Args {
 
 pub fn run(args: Args, global: &Global) -> Result<()> {
     let theirs = args.public.load(Purpose::Agreement, global.engine)?;
-    let ours = args.secret.load(Some(Purpose::Agreement), global.engine)?;
+    let ours = args.secret.load(Purpose::Agreement, global.engine)?;
     keys::print_shared(&ours.agree(&theirs)?, global)
 }

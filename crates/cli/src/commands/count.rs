@@ -12,7 +12,7 @@ use serde_json::{Value, json};
   pqinv count -r 11 -a sac --steps")]
 pub struct Args {
     /// The degrees of the modulus, each from 2 to 1048576
-    #[arg(short, required = true, value_delimiter = ',')]
+    #[arg(short, required = true, value_delimiter = ',', value_parser = super::invert::degree)]
     r: Vec<usize>,
     /// Count only auto, byi, flt (or iti), cea, tyt or sac [default: all that work for r]
     #[arg(short, long, value_delimiter = ',')]

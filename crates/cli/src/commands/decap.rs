@@ -1,6 +1,6 @@
 //! `pqinv decap`
 
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::keys::{self, SecretOption};
 use crate::{Global, files};
 use pqinv::keys::Purpose;
@@ -16,13 +16,14 @@ Example:
 )]
 pub struct Args {
     /// The ciphertext's raw bytes [default: standard input]
-    ciphertext: Option<PathBuf>,
+    #[arg(default_value = "-", hide_default_value = true)]
+    ciphertext: PathBuf,
     #[command(flatten)]
     secret: SecretOption,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<()> {
-    let mut source = files::open(args.ciphertext.as_deref())?;
-    let key = args.secret.load(Some(Purpose::Kem), global.engine)?;
-    keys::print_shared(&key.decapsulate(&source.read_small()?).context(&source.name)?, global)
+    let mut source = files::open(&args.ciphertext)?;
+    let key = args.secret.load(Purpose::Kem, global.engine)?;
+    keys::print_shared(&source.parse_raw(|raw| key.decapsulate(raw))?, global)
 }

@@ -33,6 +33,6 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
     // One seed must not send two keys' owners the same message.
     let mut rng = args.seed.random(&format!("encap {}", key.id()))?;
     let (ciphertext, secret) = key.encapsulate(&mut rng)?;
-    target.write(&ciphertext)?;
-    keys::print_shared(&secret, global)
+    // A ciphertext whose secret is lost must not replace an old one.
+    Target::write_together(&[(&target, &ciphertext)], || keys::print_shared(&secret, global))
 }

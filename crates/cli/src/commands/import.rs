@@ -1,6 +1,6 @@
 //! `pqinv import`
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Target};
 use crate::keys::{self, SideName};
 use crate::{Global, passphrase::Passphrase, random::Random};
@@ -12,7 +12,8 @@ use std::path::PathBuf;
 #[command(after_help = "Example:\n  pqinv import -s bike-l1 session.bin -o session.pub")]
 pub struct Args {
     /// The raw key [default: standard input]
-    file: Option<PathBuf>,
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
     /// One of the schemes that `pqinv info` lists
     #[arg(short, long)]
     scheme: Scheme,
@@ -36,23 +37,26 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
         ));
     }
     let scheme = keys::with_side(args.scheme, args.side)?;
-    let mut source = files::open(args.file.as_deref())?;
-    let raw = source.read_small()?;
-    let kind = scheme.raw_kind(raw.len()).context(&source.name)?;
+    let (public, secret) = files::open(&args.file)?.parse_raw(|raw| {
+        if scheme.raw_kind(raw.len())? == Kind::PublicKey {
+            return Ok((PublicKey::from_raw(scheme, raw, global.engine)?, None));
+        }
+        let key = SecretKey::from_raw(scheme, raw, global.engine)?;
+        Ok((key.public_key().clone(), Some(key)))
+    })?;
     keys::warn(scheme);
-    let public = if kind == Kind::PublicKey {
-        let key = PublicKey::from_raw(scheme, &raw, global.engine).context(&source.name)?;
-        let target = Target::new(&args.output, files::Kind::PublicKey, args.force)?;
-        target.write(key.to_pem().as_bytes())?;
-        key
-    } else {
-        let key = SecretKey::from_raw(scheme, &raw, global.engine).context(&source.name)?;
-        let target = Target::new(&args.output, files::Kind::SecretKey, args.force)?;
-        target.write(args.passphrase.protect(&key, &mut Random::system()?)?.as_bytes())?;
-        key.public_key().clone()
+    let (kind, holds) = match secret {
+        Some(_) => (Kind::SecretKey, files::Kind::SecretKey),
+        None => (Kind::PublicKey, files::Kind::PublicKey),
+    };
+    let target = Target::new(&args.output, holds, args.force)?;
+    let text = match secret {
+        Some(key) => args.passphrase.protect(&key, &mut Random::system()?)?,
+        None => public.to_pem().into(),
     };
     if files::is_standard(&args.output) {
-        return Ok(());
+        return target.write(text.as_bytes());
     }
-    keys::report_written(&public, &[(kind, &args.output)], global)
+    let report = || keys::report_written(&public, &[(kind, &args.output)], global);
+    Target::write_together(&[(&target, text.as_bytes())], report)
 }

@@ -66,7 +66,7 @@ fn write(answers: KnownAnswers, count: usize) -> Result<()> {
 
 /// Returns how many records were checked.
 fn check(answers: KnownAnswers, path: &Path, count: Option<usize>) -> Result<usize> {
-    let source = files::open(Some(path))?;
+    let source = files::open(path)?;
     let (name, progress) = (source.name.clone(), Progress::counter("records"));
     let mut checked = 0;
     for record in answers.check(Lines::from_reader(source)).take(count.unwrap_or(usize::MAX)) {

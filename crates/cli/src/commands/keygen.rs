@@ -47,11 +47,8 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
     let key = SecretKey::generate(scheme, global.engine, &mut rng);
     let secret_text = args.passphrase.protect(&key, &mut rng)?;
     let public_text = key.public_key().to_pem();
-    // The secret goes last: if only one file can be replaced, an old secret key survives.
-    Target::write_together(&[
-        (&public, public_text.as_bytes()),
-        (&secret, secret_text.as_bytes()),
-    ])?;
+    // The secret goes last, so that an old one outlives even a crash between the two.
+    let files = [(&public, public_text.as_bytes()), (&secret, secret_text.as_bytes())];
     let written = [(Kind::SecretKey, &*secret_path), (Kind::PublicKey, &*public_path)];
-    keys::report_written(key.public_key(), &written, global)
+    Target::write_together(&files, || keys::report_written(key.public_key(), &written, global))
 }

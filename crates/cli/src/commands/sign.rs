@@ -109,7 +109,7 @@ impl Args {
 pub fn run(args: Args, global: &Global) -> Result<()> {
     let plan = args.plan()?;
     let mut rng = args.seed.random("sign")?;
-    let key = args.secret.load(Some(Purpose::Signature), global.engine)?;
+    let key = args.secret.load(Purpose::Signature, global.engine)?;
     // Every message is read before any signature is written, so a missing one changes nothing.
     let digests: Vec<Digest> =
         plan.iter().map(|(file, ..)| files::digest(file)).collect::<Result<_>>()?;

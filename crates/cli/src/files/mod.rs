@@ -1,5 +1,6 @@
 //! Files that commands read and write.
 
+mod staged;
 mod target;
 
 pub use target::{Kind, Target};
@@ -42,7 +43,7 @@ pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
 
 /// The digest of a message of any size.
 pub fn digest(path: &Path) -> Result<Digest> {
-    let mut source = open(Some(path))?;
+    let mut source = open(path)?;
     let (progress, mut hasher, mut buffer) = (source.progress(), Hasher::new(), vec![0; 64 << 10]);
     loop {
         match source.read(&mut buffer) {
@@ -68,16 +69,16 @@ pub struct Source {
     reader: Box<dyn Read>,
 }
 
-/// Opens a file, or standard input if there is none or it is `-`.
-pub fn open(path: Option<&Path>) -> Result<Source> {
-    let Some(path) = path.filter(|path| !is_standard(path)) else {
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> Result<Source> {
+    if is_standard(path) {
         // A second reader would get an empty input, and might sign that.
         if STDIN_TAKEN.replace(true) {
             return Err(Error::cannot("standard input can serve as only one of the files"));
         }
         let (name, interactive) = ("standard input".into(), io::stdin().is_terminal());
         return Ok(Source { name, interactive, len: None, reader: Box::new(io::stdin()) });
-    };
+    }
     let name = name(path);
     let file = File::open(path).context(&name)?;
     let metadata = file.metadata().context(&name)?;
@@ -101,6 +102,19 @@ impl Source {
         }
     }
 
+    /// Reads all of a raw key or ciphertext, and hands it to `parse`.
+    pub fn parse_raw<T>(
+        &mut self,
+        parse: impl FnOnce(&[u8]) -> std::result::Result<T, keys::Error>,
+    ) -> Result<T> {
+        let bytes = self.read_small()?;
+        let explain = |error: keys::Error| match raw_advice(&bytes) {
+            Some(advice) => Error::cannot(format!("{error} ({advice})")),
+            None => error.into(),
+        };
+        parse(&bytes).map_err(explain).context(&self.name)
+    }
+
     /// A bar for the bytes of this input.
     pub fn progress(&self) -> Progress {
         if self.interactive { Progress::hidden() } else { Progress::bytes(&self.name, self.len) }
@@ -109,6 +123,21 @@ impl Source {
     /// A reader that moves `progress` on.
     pub fn tracked<'a>(&'a mut self, progress: &'a Progress) -> impl Read + 'a {
         Tracked(self, progress)
+    }
+}
+
+/// What seems to have happened to a file that should hold raw bytes.
+fn raw_advice(bytes: &[u8]) -> Option<&'static str> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    match bytes {
+        [] => None,
+        _ if keys::Header::of(bytes).is_ok() => Some("this is a pqinv file, not raw bytes"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some("this seems to be UTF-16 text, not raw bytes"),
+        _ if text.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()) => {
+            Some("this is text, not raw bytes: `xxd -r -p` turns hex into bytes")
+        }
+        [.., b'\n'] => Some("an editor may have added the line ending at its end"),
+        _ => None,
     }
 }
 

@@ -1,13 +1,13 @@
 //! Output files, which appear whole or not at all, and replace nothing without `--force`.
 
+use super::staged::{self, Placed, Staged};
 use super::{is_standard, name};
 use crate::error::{Context, Error, Result};
 use crate::output;
 use pqinv::keys::{self, Header};
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use tempfile::{Builder, TempPath};
 
 /// What a file will hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,14 +20,13 @@ pub enum Kind {
 
 impl Kind {
     /// Whether the file is for its owner alone.
-    #[cfg(unix)]
     fn is_private(self) -> bool {
         matches!(self, Self::SecretKey | Self::RawSecret)
     }
 
     /// The key in a file, if even `--force` must not put this kind in its place.
     fn would_destroy(self, path: &Path) -> Option<keys::Kind> {
-        let old = Header::of(&super::open(Some(path)).ok()?.read_small().ok()?).ok()?.kind;
+        let old = Header::of(&super::open(path).ok()?.read_small().ok()?).ok()?.kind;
         match (self, old) {
             (Self::SecretKey, _) | (Self::PublicKey, keys::Kind::PublicKey) => None,
             (_, keys::Kind::Signature) => None,
@@ -53,14 +52,6 @@ enum Way {
     Replace,
 }
 
-/// Written bytes that do not have their name yet.
-enum Staged {
-    /// The system removes it, however this process ends.
-    #[cfg(target_os = "linux")]
-    Nameless(File),
-    Named(TempPath),
-}
-
 impl Target {
     pub fn new(path: &Path, kind: Kind, force: bool) -> Result<Self> {
         let mut target = Self { path: path.into(), name: name(path), kind, way: Way::Standard };
@@ -80,109 +71,80 @@ impl Target {
                 Way::Replace
             }
             Ok(_) => return Err(Error::cannot(format!("{name} exists: --force replaces it"))),
-            Err(_) => fs::metadata(target.folder()).map(|_| Way::Create).context(name)?,
+            Err(_) => fs::metadata(staged::folder(path)).map(|_| Way::Create).context(name)?,
         };
         Ok(target)
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        Self::write_together(&[(self, bytes)])
+        Self::write_together(&[(self, bytes)], || Ok(()))
     }
 
-    /// Writes files that belong together: none gets its name until all are on the disk.
-    pub fn write_together(files: &[(&Self, &[u8])]) -> Result<()> {
-        let mut staged = Vec::new();
-        for &(target, bytes) in files {
-            match target.way {
-                Way::Standard => output::print(bytes)?,
-                Way::Special => (OpenOptions::new().write(true).open(&target.path))
-                    .and_then(|mut file| file.write_all(bytes))
-                    .context(&target.name)?,
-                _ => staged.push((target, target.stage(bytes).context(&target.name)?)),
-            }
-        }
-        // New names go first, because they can be taken back.
-        staged.sort_by_key(|(target, _)| target.way == Way::Replace);
-        let mut created = Vec::new();
-        for (target, file) in staged {
-            if let Err(error) = target.commit(file) {
-                created.into_iter().for_each(|path| drop(fs::remove_file(path)));
-                return Err(error).context(&target.name);
-            }
-            created.extend((target.way == Way::Create).then_some(&target.path));
-        }
-        Ok(())
+    /// Writes files that belong together, and then reports. If any of that fails, the old files stay.
+    pub fn write_together(
+        files: &[(&Self, &[u8])],
+        report: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let (streams, files): (Vec<_>, Vec<_>) = files
+            .iter()
+            .partition(|(target, _)| matches!(target.way, Way::Standard | Way::Special));
+        // These may wait for a reader, so an interrupt must still end them.
+        streams.into_iter().try_for_each(|(target, bytes): (&Self, _)| target.send(bytes))?;
+        #[cfg(unix)]
+        let _held = crate::system::signals::hold();
+        let stage = |(target, bytes): &(&Self, &[u8])| target.stage(bytes).context(&target.name);
+        let staged: Vec<_> = files.iter().map(stage).collect::<Result<_>>()?;
+        let mut placed = Vec::new();
+        let outcome = files.iter().zip(staged).try_for_each(|((target, _), file)| {
+            let file = if target.way == Way::Replace { file.replace() } else { file.create() };
+            file.map(|file| placed.push(file)).context(&target.name)
+        });
+        outcome.and_then(|()| report()).inspect_err(|_| placed.into_iter().for_each(Placed::undo))
     }
 
-    fn folder(&self) -> &Path {
-        self.path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref())
+    fn send(&self, bytes: &[u8]) -> Result<()> {
+        if self.way == Way::Special {
+            let file = OpenOptions::new().write(true).open(&self.path);
+            return file.and_then(|mut file| file.write_all(bytes)).context(&self.name);
+        }
+        if self.kind.is_private() {
+            staged::make_output_private()
+                .context("standard output is a file that others can read")?;
+        }
+        output::print(bytes)
     }
 
     fn stage(&self, bytes: &[u8]) -> io::Result<Staged> {
-        let mut options = OpenOptions::new();
-        options.write(true);
-        #[cfg(unix)]
-        if self.kind.is_private() {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        #[cfg(target_os = "linux")]
-        if let Some(mut file) = nameless::open(options.clone(), self.folder()) {
-            self.fill(&mut file, bytes)?;
-            return Ok(Staged::Nameless(file));
-        }
-        options.create_new(true);
-        let mut file = Builder::new().make_in(self.folder(), |path| options.open(path))?;
-        self.fill(file.as_file_mut(), bytes)?;
-        Ok(Staged::Named(file.into_temp_path()))
-    }
-
-    fn fill(&self, file: &mut File, bytes: &[u8]) -> io::Result<()> {
-        #[cfg(unix)]
-        if self.kind.is_private() {
-            // The umask may have taken the owner's own rights away.
-            file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-        }
-        file.write_all(bytes)?;
+        let file = Staged::write(&self.path, bytes, self.kind.is_private())?;
         // Only what cannot be made again is worth the wait for the disk.
-        if self.kind != Kind::Data || self.way == Way::Replace { file.sync_all() } else { Ok(()) }
-    }
-
-    fn commit(&self, staged: Staged) -> io::Result<()> {
-        let temporary = match staged {
-            Staged::Named(path) => path,
-            #[cfg(target_os = "linux")]
-            Staged::Nameless(file) => {
-                let link = |path: &Path| nameless::link(&file, path);
-                if self.way == Way::Create {
-                    return link(&self.path);
-                }
-                Builder::new().make_in(self.folder(), link)?.into_temp_path()
-            }
-        };
-        Ok(match self.way {
-            Way::Replace => temporary.persist(&self.path),
-            _ => temporary.persist_noclobber(&self.path),
-        }?)
+        if self.kind != Kind::Data || self.way == Way::Replace {
+            file.sync()?;
+        }
+        Ok(file)
     }
 }
 
-#[cfg(target_os = "linux")]
-mod nameless {
+#[cfg(test)]
+mod tests {
     use super::*;
-    use rustix::fs::{AtFlags, CWD, OFlags, linkat};
-    use std::os::{fd::AsRawFd, unix::fs::OpenOptionsExt};
 
-    /// A file in `folder` that [`link`] can name, if the file system has such files.
-    pub fn open(mut options: OpenOptions, folder: &Path) -> Option<File> {
-        let file = options.custom_flags(OFlags::TMPFILE.bits() as i32).open(folder).ok()?;
-        handle(&file).exists().then_some(file)
-    }
+    #[test]
+    fn a_second_file_that_cannot_take_its_place_brings_back_the_first() {
+        for first_is_new in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let paths = ["first", "second"].map(|name| folder.path().join(name));
+            paths[usize::from(first_is_new)..]
+                .iter()
+                .for_each(|path| fs::write(path, "old").unwrap());
+            let [first, second] =
+                paths.each_ref().map(|p| Target::new(p, Kind::Data, true).unwrap());
+            fs::remove_file(&paths[1]).unwrap();
+            fs::create_dir(&paths[1]).unwrap();
 
-    pub fn link(file: &File, path: &Path) -> io::Result<()> {
-        Ok(linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
-    }
-
-    fn handle(file: &File) -> PathBuf {
-        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+            let files = [(&first, &b"new"[..]), (&second, b"new")];
+            assert!(Target::write_together(&files, || Ok(())).is_err());
+            assert_eq!(fs::read(&paths[0]).ok(), (!first_is_new).then(|| b"old".into()));
+            assert_eq!(folder.path().read_dir().unwrap().count(), 2 - usize::from(first_is_new));
+        }
     }
 }

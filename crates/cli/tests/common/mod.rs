@@ -4,6 +4,12 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+
+pub fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{FIXTURES}/{name}")).unwrap()
+}
+
 /// What a run of the command left.
 #[derive(Debug)]
 pub struct Run {
@@ -92,6 +98,18 @@ impl Folder {
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// A folder with copies of these fixtures.
+    pub fn with(fixtures: &[&str]) -> Self {
+        let folder = Self::new();
+        fixtures.iter().for_each(|name| folder.write(name, fixture(name)));
+        folder
+    }
+
+    /// Each file with its name.
+    pub fn contents(&self) -> Vec<(Vec<u8>, String)> {
+        self.names().into_iter().map(|name| (self.read(&name), name)).collect()
     }
 
     /// The names in the folder, in order.

@@ -22,7 +22,8 @@ pub trait Inverter {
 #[derive(clap::Args)]
 pub struct Input {
     /// One value a line [default: standard input]
-    file: Option<PathBuf>,
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
     /// Invert VALUE instead of the lines of a file; may be repeated
     #[arg(short = 'e', long, allow_hyphen_values = true, conflicts_with = "file")]
     value: Vec<String>,
@@ -51,7 +52,7 @@ impl Input {
             let lines = Lines::from_bytes(text.as_bytes());
             return self.answer_all(lines, inverter, capacity, &Progress::hidden());
         }
-        let mut source = files::open(self.file.as_deref())?;
+        let mut source = files::open(&self.file)?;
         let capacity = if source.interactive { 1 } else { capacity };
         let progress = source.progress();
         let lines = Lines::from_reader(source.tracked(&progress));
@@ -104,11 +105,21 @@ fn gather(
     numbers: &mut Vec<u64>,
 ) -> Result<bool> {
     while let Some(line) = lines.next_line()? {
-        inverter.push(line.text).context(format_args!("line {}", line.number))?;
+        let pushed = inverter.push(line.text).map_err(|error| quote(error, line.text));
+        pushed.context(format_args!("line {}", line.number))?;
         numbers.push(line.number);
         if numbers.len() >= capacity {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Shows the line that is at fault.
+fn quote(error: Error, line: &str) -> Error {
+    let Error::Cannot(cause) = error else { return error };
+    let mut words = line.split(|c: char| !c.is_alphanumeric());
+    let is_word = |word: &str| word.chars().count() > 3 && word.chars().all(char::is_alphabetic);
+    let advice = if words.any(is_word) { " (if it is a title, put # before it)" } else { "" };
+    Error::Cannot(format!("{cause}; the line is \"{}\"{advice}", output::shortened(line)))
 }

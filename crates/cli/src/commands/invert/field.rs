@@ -1,8 +1,8 @@
 //! `pqinv invert field`
 
 use super::{Input, Inverter};
-use crate::Global;
 use crate::error::{Context, Error, Result};
+use crate::{Global, output::shortened};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pqinv::field::{self, Algorithm, Field, Form};
 
@@ -71,13 +71,6 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
     let capacity = capacity(&field, args.algorithm);
     let (values, forms) = Default::default();
     args.input.drive(&mut Batch { field, from: args.from, to, capacity, values, forms })
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
 }
 
 /// Adds the option that would help.

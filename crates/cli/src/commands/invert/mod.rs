@@ -4,6 +4,8 @@ mod driver;
 mod field;
 mod poly;
 
+pub use poly::degree;
+
 use crate::{Global, error::Result};
 use driver::{Input, Inverter};
 

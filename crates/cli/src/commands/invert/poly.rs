@@ -12,7 +12,7 @@ use pqinv::ring::{Algorithm, Form, ParseError, Poly, Ring};
   pqinv invert poly -r 12323 --from bytes --to exponents keys.txt")]
 pub struct Args {
     /// The degree of the modulus, from 2 to 1048576
-    #[arg(short)]
+    #[arg(short, value_parser = degree)]
     r: usize,
     /// Invert each line by itself: auto, byi, flt (or iti), cea, tyt or sac [default: all lines in batches]
     #[arg(short, long)]
@@ -25,6 +25,11 @@ pub struct Args {
     to: Option<Form>,
     #[command(flatten)]
     input: Input,
+}
+
+/// Reads r, and names the limit even for a number that fits no word.
+pub fn degree(text: &str) -> std::result::Result<usize, String> {
+    text.parse().map_err(|_| format!("r is a whole number from 2 to the limit of {}", Ring::MAX_R))
 }
 
 pub fn run(args: Args, global: &Global) -> Result<()> {
