@@ -1,4 +1,4 @@
-//! Known-answer files, of SIKE at a toy prime, where a record takes microseconds to replay.
+//! Known-answer files, of sike-p434: the input as it is, and then as edits of a genuine file.
 #![no_main]
 
 use pqinv::Engine;
@@ -20,18 +20,20 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let parts = line.as_bytes().chunks(width).map(|part| str::from_utf8(part).unwrap());
         parts.map(|part| format!("{part}\n")).collect::<String>()
     };
-    let file: String =
-        format!("A title\n{}\n{}", RECORDS[0], RECORDS[1]).lines().map(wrap).collect();
+    // A replay is slow, and with two records one of them is usually intact.
+    let genuine = &RECORDS[..1 + choices.below(16) / 15];
+    let file: String = genuine.iter().map(|record| format!("{record}\n")).collect();
+    let file: String = format!("A title\n{file}").lines().map(wrap).collect();
     let file = text::resave(&file, &mut choices);
     let edited = choices.edit(&file);
     let records = check(&edited);
     if edited == file {
-        assert_eq!(records.as_ref(), Some(&*RECORDS));
+        assert_eq!(records.as_deref(), Some(genuine));
     }
 });
 
 fn answers() -> KnownAnswers {
-    KnownAnswers::new(Scheme::Sike(Prime::Toy62207), Engine::new()).unwrap()
+    KnownAnswers::new(Scheme::Sike(Prime::P434), Engine::new()).unwrap()
 }
 
 /// The records of a file, if all agree.

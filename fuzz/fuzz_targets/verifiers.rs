@@ -5,12 +5,12 @@
 //! p434, where no edit may pass.
 #![no_main]
 
-use pqinv::keys::{PublicKey, Scheme, SecretKey};
+use pqinv::keys::{Scheme, SecretKey, SharedSecret};
 use pqinv::{Engine, Random, bike::Level};
 use pqinv_fuzz::Choices;
 use pqinv_schemes::identification::{Prover, Verifier};
 use pqinv_schemes::yoo::{Options, Transform};
-use pqinv_schemes::{Context, Digest, Error, Prime, isosig, yoo};
+use pqinv_schemes::{Context, Digest, Error, Prime, isosig, sike, yoo};
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::OnceLock;
 
@@ -33,17 +33,16 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         match kind.checked_sub(SIGNERS.len()) {
             None => signature(place, kind, choices),
             Some(0) => identification(prime, choices),
-            Some(1) => ciphertext(Scheme::Sike(prime), prime != Prime::P434, choices),
-            _ => ciphertext(Scheme::SikeCompressed(prime), prime != Prime::P434, choices),
+            Some(form) => sike(sike::Parameters { prime, compressed: form == 2 }, choices),
         }
     }
     if hasher.finish() % 64 == 1 {
-        ciphertext(Scheme::Bike(Level::L1), false, choices);
+        bike(choices);
     }
 });
 
 fn cx() -> Context<'static> {
-    Context::new(Engine::new())
+    Context::new(Engine::new().into())
 }
 
 fn rng() -> Random {
@@ -122,23 +121,37 @@ fn identification(prime: Prime, choices: Choices<'_>) {
     }
 }
 
-fn ciphertext(scheme: Scheme, toy: bool, mut choices: Choices<'_>) {
-    let key = SecretKey::generate(scheme, Engine::new(), &mut rng());
-    if choices.below(4) == 0 {
-        let edited = choices.edit(key.public_key().as_raw());
-        if let Ok(public) = PublicKey::from_raw(scheme, &edited, Engine::new()) {
-            assert_eq!(public.as_raw(), edited);
-            let (ciphertext, secret) = public.encapsulate(&mut rng()).unwrap();
-            let opened = key.decapsulate(&ciphertext).unwrap() == secret;
-            let same = public == *key.public_key();
-            assert!(opened == same || opened && toy, "a ciphertext is for one key");
+fn sike(parameters: sike::Parameters, mut choices: Choices<'_>) {
+    let key = sike::SecretKey::generate(cx(), parameters, &mut rng());
+    let send = |to: &sike::PublicKey| sike::encapsulate(cx(), &[to], &mut rng()).remove(0);
+    let open = |bytes: &[u8]| sike::decapsulate(cx(), &[(&key, bytes)]).remove(0).ok();
+    if choices.below(4) > 0 {
+        return ciphertext(send(key.public_key()), open, choices);
+    }
+    let edited = choices.edit(key.public_key().as_bytes());
+    if let Ok(public) = sike::PublicKey::from_bytes(cx(), parameters, &edited) {
+        assert_eq!(public.as_bytes(), edited);
+        let (ciphertext, secret) = send(&public);
+        let opened = open(&ciphertext).unwrap() == secret;
+        let same = edited == key.public_key().as_bytes();
+        if same || parameters.prime == Prime::P434 {
+            assert_eq!(opened, same, "a ciphertext is for one key");
         }
-        return;
     }
-    let (good, secret) = key.public_key().encapsulate(&mut rng()).unwrap();
+}
+
+fn bike(choices: Choices<'_>) {
+    let key = SecretKey::generate(Scheme::Bike(Level::L1), Engine::new(), &mut rng());
+    let sent = key.public_key().encapsulate(&mut rng()).unwrap();
+    ciphertext(sent, |bytes| key.decapsulate(bytes).ok(), choices);
+}
+
+fn ciphertext(
+    (good, secret): (Vec<u8>, SharedSecret),
+    open: impl Fn(&[u8]) -> Option<SharedSecret>,
+    choices: Choices<'_>,
+) {
     let edited = choices.edit(&good);
-    match key.decapsulate(&edited) {
-        Ok(opened) => assert_eq!((opened == secret, edited.len()), (edited == good, good.len())),
-        Err(error) => assert_ne!(edited.len(), good.len(), "{error}"),
-    }
+    let expected = (edited.len() == good.len()).then_some(edited == good);
+    assert_eq!(open(&edited).map(|opened| opened == secret), expected);
 }
