@@ -118,8 +118,9 @@ fn gather(
 /// Shows the line that is at fault.
 fn quote(error: Error, line: &str) -> Error {
     let Error::Cannot(cause) = error else { return error };
+    let line = output::shortened(line);
     let mut words = line.split(|c: char| !c.is_alphanumeric());
     let is_word = |word: &str| word.chars().count() > 3 && word.chars().all(char::is_alphabetic);
     let advice = if words.any(is_word) { " (if it is a title, put # before it)" } else { "" };
-    Error::Cannot(format!("{cause}; the line is \"{}\"{advice}", output::shortened(line)))
+    Error::Cannot(format!("{cause}; the line is \"{line}\"{advice}"))
 }
