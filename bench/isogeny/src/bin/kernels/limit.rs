@@ -1,10 +1,12 @@
-//! The least time that a limb product can take: that of its multiply instructions alone.
+//! The least time that a kernel can take: that of its multiply instructions alone.
 
 use std::arch::asm;
 
-const TURNS: u32 = 2_000;
+const TURNS: usize = 2_000;
 /// Independent instructions in a turn; enough to hide their latency.
-const CHAINS: u32 = 12;
+const CHAINS: usize = 12;
+/// The multiply instructions in one call of a loop from [`bare`].
+pub const INSTRUCTIONS: usize = TURNS * CHAINS;
 
 macro_rules! turns {
     ($before:literal, $instruction:literal, $after:literal) => {
@@ -17,19 +19,17 @@ macro_rules! turns {
                 ".irp n,0,1,2,3,4,5,6,7,8,9,10,11", $instruction, ".endr",
                 "dec ecx", "jnz 2b",
                 $after,
-                inout("ecx") TURNS => _, clobber_abi("C"), options(nomem, nostack),
+                inout("rcx") TURNS => _, clobber_abi("C"), options(nomem, nostack),
             )
         }
     };
 }
 
-/// A loop of the multiply instruction of the kernel with so many lanes, and the limb products that
-/// it amounts to in each lane. A limb product is one MULX, or two FMA, or two IFMA.
-pub fn multiplies(lanes: usize) -> (fn(), f64) {
-    let count = f64::from(TURNS * CHAINS);
+/// A loop of the multiply instruction of the kernel with so many lanes.
+pub fn bare(lanes: usize) -> fn() {
     match lanes {
-        1 => (|| turns!("", "mulx r8,r9,rsi", ""), count),
-        4 => (|| turns!("vzeroall", "vfmadd231pd ymm\\n,ymm14,ymm15", "vzeroupper"), count / 2.0),
-        _ => (|| turns!("vzeroall", "vpmadd52luq zmm\\n,zmm14,zmm15", "vzeroupper"), count / 2.0),
+        1 => || turns!("", "mulx r8,r9,rsi", ""),
+        4 => || turns!("vzeroall", "vfmadd231pd ymm\\n,ymm14,ymm15", "vzeroupper"),
+        _ => || turns!("vzeroall", "vpmadd52luq zmm\\n,zmm14,zmm15", "vzeroupper"),
     }
 }

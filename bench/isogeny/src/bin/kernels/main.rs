@@ -1,6 +1,7 @@
 //! Races each kernel's Fp2 product and square, and the two hot curve formulas, against Microsoft's
-//! assembly, and against their own multiply instructions alone. Times are for one lane.
+//! assembly, and the product against multiply instructions alone. Times are for one lane.
 
+mod executed;
 mod limit;
 mod peer;
 
@@ -40,34 +41,33 @@ fn cases<P: Prime + Peer, K: Kernel<Prime = P>>(engine: Engine, kernel: K) {
     let mut c = a;
     peer::check::<P>(&x.unpack()[0], &y.unpack()[0]);
 
-    // A kernel that uses Karatsuba's method does fewer limb products, and so can pass 100%.
-    let [product, reduction] = K::LIMB_PRODUCTS;
-    let (multiplies, limb_products) = limit::multiplies(K::LANES);
-    let case =
-        |name, [products, reductions]: [usize; 2], ours: &dyn Fn(), peer: &mut dyn FnMut()| {
-            let against = |peer| {
-                let case = Case::new(format!("{} {unit} {name}", P::NAME), peer);
-                if K::LANES > 1 { case.on(engine).ours_does(K::LANES) } else { case }
-            };
-            against("Microsoft").target((name != "square").then_some(target)).race(ours, peer);
-            let count = (products * product + reductions * reduction) as f64;
-            against("limit: schoolbook")
-                .figure(Figure::Share)
-                .peer_times(count / limb_products / K::LANES as f64)
-                .aim((name == "product" && K::LANES > 1).then_some(0.7))
-                .race(ours, multiplies);
-        };
-    let ours = || _ = black_box(&black_box(x).mul(y));
-    case("product", [3, 2], &ours, &mut || P::mul(&a, &b, &mut c));
+    let case = |name: &str, peer: &str| {
+        let case = Case::new(format!("{} {unit} {name}", P::NAME), peer);
+        if K::LANES > 1 { case.on(engine).ours_does(K::LANES) } else { case }
+    };
+    let product = || _ = black_box(&black_box(x).mul(y));
+    case("product", "Microsoft").target(target).race(product, || P::mul(&a, &b, &mut c));
     let ours = || _ = black_box(&black_box(x).square());
-    case("square", [2, 2], &ours, &mut || P::square(&a, &mut c));
+    case("square", "Microsoft").race(ours, || P::square(&a, &mut c));
     let ours = || _ = black_box(&formulas(black_box(&point), &constants));
-    case("formulas", [38, 28], &ours, &mut || {
+    case("formulas", "Microsoft").target(target).race(ours, || {
         (0..10).for_each(|_| P::mul(&a, &b, &mut c));
         (0..4).for_each(|_| P::square(&a, &mut c));
         (0..5).for_each(|_| P::plus(&a, &b, &mut c));
         (0..5).for_each(|_| P::minus(&a, &b, &mut c));
     });
+
+    // Three products and two reductions, where a limb product is one MULX, two FMA or two IFMA.
+    // A kernel that uses Karatsuba's method does fewer, and so can pass 100% of this limit.
+    let schoolbook = (3 * K::LIMB_PRODUCTS[0] + 2 * K::LIMB_PRODUCTS[1]) * K::LANES.min(2);
+    for (method, count) in [("its own", executed::multiplies(&product)), ("schoolbook", schoolbook)]
+    {
+        case("product", &format!("limit: {method} {count}"))
+            .figure(Figure::Share)
+            .peer_times(count as f64 / (limit::INSTRUCTIONS * K::LANES) as f64)
+            .aim((K::LANES > 1).then_some(0.7))
+            .race(product, limit::bare(K::LANES));
+    }
 }
 
 macro_rules! primes {
