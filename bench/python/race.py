@@ -3,6 +3,8 @@
 `bench/run python` makes a table of the samples that this prints. Arguments pick cases.
 """
 
+from __future__ import annotations
+
 import json
 import random
 import subprocess

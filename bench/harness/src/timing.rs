@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 /// The least time of a sample, and of all the samples of a case.
 const SAMPLE: Duration = Duration::from_millis(1);
-const CASE: Duration = Duration::from_millis(250);
+const CASE: Duration = Duration::from_millis(200);
 
 /// The time of one call.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,18 +40,19 @@ pub(crate) fn in_turns<const N: usize>(
     least: usize,
     mut jobs: [&mut dyn FnMut(u32); N],
 ) -> [Vec<f64>; N] {
-    let mut samples = [const { Vec::new() }; N];
+    // A first call may build tables, so it does not set the size of a sample. It counts as one only
+    // where a turn is too long to waste; the median then drops it if it was slow.
+    let first = jobs.each_mut().map(|job| time(*job, 1));
+    let long = first.iter().sum::<Duration>() > CASE;
+    let mut samples = first.map(|time| Vec::from_iter(long.then_some(time.as_nanos() as f64)));
     let mut calls = [1; N];
-    // A first call may build tables, so it must not set the size of a sample.
-    for (job, calls) in jobs.iter_mut().zip(&mut calls) {
-        if time(*job, 1) < CASE / 2 {
-            while time(*job, *calls) < SAMPLE {
-                *calls *= 2;
-            }
+    for ((job, calls), first) in jobs.iter_mut().zip(&mut calls).zip(first) {
+        while (!long || first < SAMPLE) && time(*job, *calls) < SAMPLE {
+            *calls *= 2;
         }
     }
     let start = Instant::now();
-    while samples[0].len() < least || start.elapsed() < CASE {
+    while samples[0].len() < least || !long && start.elapsed() < CASE {
         for ((job, calls), samples) in jobs.iter_mut().zip(calls).zip(&mut samples) {
             samples.push(time(*job, calls).as_nanos() as f64 / f64::from(calls));
         }

@@ -32,7 +32,7 @@ fn main() {
         let (bike, largest) = (ring(40973), ring(1_048_573));
         let ready = |ring| case(ring, "ready: tables and one inverse", "");
         ready(&bike).target(60.0).alone(|| first_use(&bike));
-        ready(&largest).target(5000.0).samples(1).alone(|| first_use(&largest));
+        ready(&largest).target(5000.0).samples(3).alone(|| first_use(&largest));
         case(&largest, "peak memory", "").target(256.0).peak_memory(|| first_use(&largest));
         [ring(131_059), largest].iter().for_each(|large| growth(&bike, large));
     }
