@@ -79,19 +79,20 @@ impl<'a> Draft<'a> {
             (stream.take(hash_len(prime)).to_vec(), stream.take(hash_len(prime)));
         // It is part of the signature.
         declassify(&mut salt[..]);
-        // Rule 5: the seed is never sent, and no part of a hash's output tells of another.
+        Self::from_seed(Transcript { key: &key.public, digest, salt }, &seed)
+    }
+
+    /// Rule 5: the seed is never sent, and no part of a hash's output tells of another.
+    pub fn from_seed(transcript: Transcript<'a>, seed: &[u8]) -> Self {
+        let (prime, salt) = (transcript.key.prime(), &transcript.salt);
         let round = |round| {
-            let mut stream = hash(prime, "round").bytes(&salt).round(round).bytes(&seed).stream();
+            let mut stream = hash(prime, "round").bytes(salt).round(round).bytes(seed).stream();
             // Rule 2.
             let kernel = prime.torsion(Degree::Three).sample_subgroup(&stream.array());
             (kernel, [(); 2].map(|()| stream.take(opening_len(prime))))
         };
         let (kernels, openings) = (0..rounds(prime)).map(round).unzip();
-        Self {
-            transcript: Transcript { key: &key.public, digest, salt },
-            kernels: Zeroizing::new(kernels),
-            openings,
-        }
+        Self { transcript, kernels: Zeroizing::new(kernels), openings }
     }
 
     pub fn commit(&self, corners: impl Iterator<Item = [Element; 2]>) -> Vec<Commitments> {

@@ -1,6 +1,6 @@
 //! One test, at least, for each rule of docs/security.md.
 
-use super::proof::{self, Draft};
+use super::proof::{self, Draft, Transcript};
 use super::square::{self, Opened};
 use super::*;
 use crate::{Context, Digest, Error, Fault, subgroups};
@@ -8,6 +8,7 @@ use alloc::{collections::BTreeSet, vec, vec::Vec};
 use pqinv_cpu::Engine;
 use pqinv_isogeny::{Degree, Element, Finish, Frame, Start, Subgroup, Walks};
 use rand::{SeedableRng, rngs::StdRng};
+use shake::{ExtendableOutput, Shake256, Update};
 
 const TOY: Prime = Prime::Toy431;
 const FULL: Prime = Prime::P434;
@@ -47,6 +48,20 @@ fn same(a: &Element, b: &Element) -> bool {
     a.equals(b).declassify()
 }
 
+/// A hash as docs/formats.md spells it out.
+fn spelled_out<const N: usize>(label: &str, parts: &[&[u8]]) -> [u8; N] {
+    let mut output = [0; N];
+    let start = Shake256::default().chain(label).chain([0]);
+    parts.iter().fold(start, Update::chain).finalize_xof_into(&mut output);
+    output
+}
+
+/// Every kernel and opening of a draft.
+fn randomness(draft: &Draft<'_>) -> BTreeSet<Vec<u8>> {
+    let kernels = draft.kernels.iter().map(|kernel| index(FULL, Degree::Three, kernel));
+    kernels.chain(draft.openings.iter().flatten().map(|opening| opening.to_vec())).collect()
+}
+
 fn chi_squared(counts: &[usize]) -> f64 {
     let mean = counts.iter().sum::<usize>() as f64 / counts.len() as f64;
     counts.iter().map(|&count| (count as f64 - mean) * (count as f64 - mean) / mean).sum()
@@ -71,6 +86,16 @@ fn rule_1_no_square_is_drawn_twice_even_if_the_generator_repeats() {
         kernels.extend(draft.kernels.iter().map(|kernel| index(FULL, Degree::Three, kernel)));
     }
     assert_eq!(kernels.len(), 4 * rounds(FULL));
+}
+
+#[test]
+fn rule_1_one_seed_gives_other_squares_under_another_salt() {
+    let (key, digest) = (key(FULL, 1).public, Digest::of(b""));
+    let [one, other] = [1, 2].map(|salt| {
+        let transcript = Transcript { key: &key, digest: &digest, salt: vec![salt; 32] };
+        randomness(&Draft::from_seed(transcript, &[0; 32]))
+    });
+    assert!(one.is_disjoint(&other));
 }
 
 /// Why rule 1 matters, and why a prover who can answer everything knows a path.
@@ -146,6 +171,8 @@ fn rule_4_only_canonical_forms_are_sent_or_accepted() {
     let public = PublicKey::from_bytes(cx(), FULL, &other_form(key.public.as_bytes()));
     assert_eq!(public.unwrap_err(), Fault::NotCanonical.into());
     let mut signature = sign(&key, 1).remove(0);
+    let public = PublicKey::from_bytes(cx(), FULL, key.public.as_bytes()).unwrap();
+    assert_eq!(verify(&public, &signature), Ok(()));
     let curve = offset(&signature, Side::Bottom)..offset(&signature, Side::Bottom) + 110;
     let moved = other_form(&signature[curve.clone()]);
     signature[curve].copy_from_slice(&moved);
@@ -177,31 +204,27 @@ fn rule_5_openings_are_fresh_and_an_unopened_one_is_not_sent() {
 }
 
 #[test]
+fn rule_5_the_randomness_does_not_follow_from_the_salt() {
+    let (key, digest) = (key(FULL, 7), Digest::of(b""));
+    let draft = Draft::new(&key, &digest, &[]);
+    let ours = randomness(&draft);
+    assert_eq!(ours.len(), 3 * rounds(FULL));
+    // A reader of the signature has the salt, and guesses the seed.
+    for seed in [&draft.transcript.salt[..], &[0; 32]] {
+        assert!(ours.is_disjoint(&randomness(&Draft::from_seed(draft.transcript.clone(), seed))));
+    }
+}
+
+#[test]
 fn rule_6_the_challenge_covers_everything() {
-    let (keys, digests) = ([key(FULL, 8), key(FULL, 9)], [Digest::of(b"a"), Digest::of(b"b")]);
+    let (key, digest, salt) = (key(FULL, 8).public, Digest::of(b"a"), [7; 32]);
     let commitments: Vec<_> =
         (0..rounds(FULL)).map(|i| [vec![i as u8; 32], vec![!(i as u8); 32]]).collect();
-    let challenge = |key: usize, digest: usize, salt, commitments: &[_]| {
-        proof::Transcript { key: &keys[key].public, digest: &digests[digest], salt: vec![salt; 32] }
-            .challenge(commitments)
-    };
-    let mut all = BTreeSet::from(
-        [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
-            .map(|(k, d, s)| challenge(k, d, s, &commitments)),
-    );
-    for i in 0..2 * rounds(FULL) {
-        let mut changed = commitments.clone();
-        changed[i / 2][i % 2][31] ^= 1;
-        all.insert(challenge(0, 0, 0, &changed));
-    }
-    all.insert(challenge(0, 0, 0, &commitments.iter().rev().cloned().collect::<Vec<_>>()));
-    assert_eq!(all.len(), 5 + 2 * rounds(FULL));
-    let label =
-        |scheme, prime| *crate::hash::Hash::new(scheme, prime, "challenge").stream().array::<8>();
+    let parts = [&salt, key.as_bytes(), &digest.0, &commitments.concat().concat()];
+    let transcript = Transcript { key: &key, digest: &digest, salt: salt.into() };
     assert_eq!(
-        BTreeSet::from([label("isosig", FULL), label("isosig", Prime::P503), label("yoo", FULL)])
-            .len(),
-        3
+        transcript.challenge(&commitments),
+        spelled_out::<32>("pqinv-v1 isosig-p434 challenge", &parts)
     );
 }
 
@@ -242,6 +265,13 @@ fn rule_7_bad_curves_and_kernels_are_refused_by_name() {
             Err(Error::Invalid(Fault::Ordinary | Fault::WrongOrder))
         ));
     }
+    // This one lacks a point of order 2, and so has no canonical form.
+    let lacks_models = |curve: &Vec<u8>| {
+        let curve = Element::read(FULL, curve).unwrap();
+        !cx().curves(FULL).models(&[(curve, &[])])[0].exist.declassify()
+    };
+    let curve = (3..).map(|a| [&small(a)[..55], &small(1)[..55]].concat()).find(lacks_models);
+    assert_eq!(patched(bottom, &curve.unwrap()), Err(Fault::Ordinary.into()));
     for at in [offset(&good, Side::Left), bottom + 110, offset(&good, Side::Right)] {
         assert_eq!(patched(at, &[0xff; 28]), Err(Fault::OutOfRange.into()));
     }
@@ -259,6 +289,10 @@ fn rule_8_the_same_seed_gives_another_scheme_another_secret() {
         Element::read(FULL, &sidh.public_key().canonical_bytes()[..110]).unwrap(),
     );
     assert!(!same(&curves.models(&[(theirs, &[])])[0].least.curve, &curve));
+    // The secret is a hash under a label that no other scheme uses.
+    let bytes = spelled_out("pqinv-v1 isosig-p434 key", &[&key.seed]);
+    let secret = FULL.torsion(Degree::Two).sample(&bytes);
+    assert!(same(&curves.standard_generator(Degree::Two, &secret), &key.generator));
 }
 
 #[test]
