@@ -1,8 +1,8 @@
 //! BIKE's keys and ciphertexts, good and bad.
 
 use pqinv_cpu::Engine;
-use pqinv_gf2x::Algorithm;
-use pqinv_schemes::bike::{Bike, Error, Level, SecretKey};
+use pqinv_gf2x::{Algorithm, Poly, Ring};
+use pqinv_schemes::bike::{Bike, Error, Level, SecretKey, decode};
 use rand::{Rng, RngExt, SeedableRng, rngs::StdRng};
 use sha3::{Digest, Sha3_384};
 
@@ -24,6 +24,17 @@ fn flipped(bytes: &[u8], bits: &[usize]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     bits.iter().for_each(|bit| bytes[bit / 8] ^= 1 << (bit % 8));
     bytes
+}
+
+fn hash(parts: [&[u8]; 2]) -> Vec<u8> {
+    Sha3_384::digest(parts.concat())[..32].to_vec()
+}
+
+/// The message m of an encapsulation with this seed.
+fn message(seed: u64) -> [u8; 32] {
+    let mut m = [0; 32];
+    rng(seed).fill_bytes(&mut m);
+    m
 }
 
 #[test]
@@ -146,19 +157,51 @@ fn a_damaged_ciphertext_gives_the_hash_of_sigma() {
         let (mut rng, r, bits) = (rng(6), level.r(), 8 * level.ciphertext_len());
         let key = Bike::new(level).generate(&mut rng);
         let sigma = key.to_bytes()[offsets(level)[3]..].to_vec();
-        let (ciphertext, secret) = key.public_key().encapsulate(&mut rng);
+        let (ciphertext, _) = key.public_key().encapsulate(&mut rng);
 
         let places = [0, r - 1, r, bits - 257, bits - 256, bits - 1, rng.random_range(0..r)];
         let mut damaged = places.map(|bit| flipped(&ciphertext, &[bit])).to_vec();
         damaged.extend([vec![0; bits / 8], vec![0xff; bits / 8]]);
         damaged.push((0..bits / 8).map(|_| rng.random()).collect());
         for ciphertext in damaged {
-            let expected =
-                Sha3_384::new().chain_update(&sigma).chain_update(&ciphertext).finalize();
-            assert_eq!(key.decapsulate(&ciphertext).unwrap()[..], expected[..32], "{level}");
+            let expected = hash([&sigma, &ciphertext]);
+            assert_eq!(key.decapsulate(&ciphertext).unwrap()[..], expected, "{level}");
         }
-        // x^r for x^0 is the same polynomial, but not the same ciphertext.
-        assert_ne!(key.decapsulate(&flipped(&ciphertext, &[0, r])).unwrap(), secret);
+    }
+}
+
+/// As in liboqs, x^(r + k) for x^k gives the same message, but the secret of another ciphertext.
+#[test]
+fn a_padding_bit_of_a_ciphertext_is_a_term() {
+    let (key, r) = (Bike::new(Level::L1).generate(&mut rng(10)), Level::L1.r());
+    let (ciphertext, _) = key.public_key().encapsulate(&mut rng(11));
+    for k in 0..r.next_multiple_of(8) - r {
+        let other = flipped(&ciphertext, &[k, r + k]);
+        assert_eq!(key.decapsulate(&other).unwrap()[..], hash([&message(11), &other]), "{k}");
+    }
+}
+
+/// Such a ciphertext decodes and gives m back. To accept it would let its sender probe the decoder.
+#[test]
+fn an_error_that_is_honest_in_one_half_alone_is_rejected() {
+    let key = Bike::new(Level::L1).generate(&mut rng(12));
+    let (ring, m) = (Ring::new(Level::L1.r(), Engine::new()).unwrap(), message(13));
+    let h = ring.from_bytes(key.public_key().as_bytes()).unwrap();
+    let seal = |[e0, e1]: &[Poly; 2]| {
+        let mut bytes = ring.add(e0, &ring.mul(e1, &h)).to_bytes();
+        bytes.extend(hash([&e0.to_bytes(), &e1.to_bytes()]).iter().zip(m).map(|(l, m)| l ^ m));
+        bytes
+    };
+    let (ciphertext, _) = key.public_key().encapsulate(&mut rng(13));
+    let honest = decode(&key, &ring.from_bytes(&ciphertext[..ring.byte_len()]).unwrap());
+    assert!(seal(&honest) == ciphertext);
+    let sigma = &key.to_bytes()[offsets(Level::L1)[3]..];
+    for half in 0..2 {
+        let mut error = honest.clone();
+        // The same bit of two words, which a sum of the differences would miss.
+        error[half] ^= &ring.from_exponents_vartime([0, 64]);
+        let forged = seal(&error);
+        assert_eq!(key.decapsulate(&forged).unwrap()[..], hash([sigma, &forged]), "{half}");
     }
 }
 
