@@ -24,7 +24,7 @@
 
 use crate::keys::{Error, PublicKey, Scheme, SecretKey};
 use crate::{Engine, Random, bike::Level};
-use ::kem::{Ciphertext, InvalidKey, Key, KeySizeUser, SharedKey};
+pub use ::kem::{Ciphertext, InvalidKey, Key, KeySizeUser, SharedKey};
 pub use ::kem::{Decapsulate, Decapsulator, Encapsulate, Generate, Kem, KeyExport, TryKeyInit};
 use core::{marker::PhantomData, ops::Deref};
 use hybrid_array::{Array, ArraySize};

@@ -3,6 +3,10 @@
 //! A key keeps the [`Engine`](crate::Engine) that made or read it. `docs/files.md` specifies the
 //! files.
 //!
+//! A file names its own scheme, which is perhaps a broken one if any crate in the build turns on the
+//! `insecure` feature. Ask [`Scheme::is_broken`], or convert the key to a type of [`crate::isosig`] or
+//! [`crate::kem`].
+//!
 //! ```
 //! use pqinv::keys::{Digest, PublicKey, SecretKey, SignOptions, Signature};
 //! let (engine, mut rng) = (pqinv::Engine::new(), pqinv::Random::system()?);
