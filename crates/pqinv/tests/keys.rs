@@ -3,7 +3,8 @@
 
 use base64ct::{Base64, Encoding};
 use pqinv::keys::{Digest, Error, Header, Kind, MAX_FILE, PublicKey, Purpose, Scheme, SecretKey};
-use pqinv::keys::{SignOptions, Signature};
+use pqinv::keys::{SignOptions, Signature, Transform};
+use pqinv::text::TextError;
 use pqinv::{Engine, Random};
 use proptest::{prelude::*, test_runner::RngSeed};
 use shake::digest::{ExtendableOutput, Update};
@@ -138,6 +139,90 @@ fn no_bit_of_a_signature_header_is_free() {
         assert!(!check(&good.as_bytes()[..Header::LEN - 1]).unwrap_err().is_rejection());
         assert!(check(&good.as_bytes()[..Header::LEN]).unwrap_err().is_rejection());
     }
+}
+
+#[test]
+fn a_header_takes_only_the_options_of_its_kind_and_scheme() {
+    let pem = KEY.public_key().to_pem();
+    let mut accepted = Vec::new();
+    for (kind, label) in [(1, "PUBLIC KEY"), (2, "SECRET KEY"), (4, "SIGNATURE")] {
+        let pem = pem.replace("PUBLIC KEY", label);
+        // isosig, Yoo, SIDH and BIKE, each with every transform and form, and one more of each.
+        for scheme in [0x11, 0x21, 0x31, 0x71] {
+            for fields in (0..12).map(|i| [kind, scheme, i / 3, i % 3]) {
+                let file = forged(&pem, |bytes| bytes[6..10].copy_from_slice(&fields));
+                match Header::of(file.as_bytes()) {
+                    Ok(header) => {
+                        let transform = header.transform.map_or(0, |transform| transform as u8);
+                        assert_eq!([transform, header.compressed.into()], fields[2..]);
+                        accepted.push(u32::from_be_bytes(fields));
+                    }
+                    Err(error) => assert!(matches!(error, Error::Unsupported { .. }), "{error}"),
+                }
+            }
+        }
+    }
+    let public = [0x01110000, 0x01210000, 0x01210001, 0x01310000, 0x01310001, 0x01710000];
+    let secret = [0x02110000, 0x02210000, 0x02310000, 0x02710000];
+    let signature = [0x04110100, 0x04210100, 0x04210101, 0x04210200, 0x04210201];
+    assert_eq!(accepted, [&public[..], &secret, &signature].concat());
+}
+
+#[test]
+fn a_file_that_is_no_key_is_called_what_it_is() {
+    let pem = KEY.public_key().to_pem();
+    // The magic starts a binary file if a version follows, and otherwise a title.
+    let version = Error::Unsupported { field: "format version", value: 8 };
+    assert_eq!(public([&b"pqinv"[..], &[8; 13]].concat()), Err(version));
+    assert_eq!(public(format!("pqinv\tkey\n{pem}")).as_ref(), Ok(KEY.public_key()));
+    // Half of a surrogate pair: broken text after a byte-order mark, and no text at all without one.
+    assert_eq!(public(b"\xff\xfea\0\0\xd8a\0"), Err(Error::Text(TextError::Utf16)));
+    assert_eq!(public(b"a\0b\0\0\xd8a\0"), Err(Error::Unrecognised));
+
+    let cut = forged(&pem.replace("PUBLIC KEY", "SIGNATURE"), |bytes| {
+        bytes[6..9].copy_from_slice(&[4, 0x11, 1]);
+    });
+    let cut = &cut.as_bytes()[..100];
+    assert!(matches!(Signature::from_bytes(cut), Err(Error::DamagedSignature(_))));
+    let error = public(cut).unwrap_err();
+    assert_eq!(error.to_string(), "this is a signature, not a public key");
+}
+
+#[test]
+fn only_some_keys_have_a_short_form_and_it_is_another_value() {
+    let key = |name: &str| generate(name.parse().unwrap()).public_key().clone();
+    for only in ["isosig-p434", "sike-p434-compressed"].map(key) {
+        assert_eq!(only.compressed(), Ok(only));
+    }
+    for long in ["yoo-p434", "sidh-p434"].map(key) {
+        let short = public(long.compressed().unwrap().to_pem()).unwrap();
+        assert!(short != long && short.id() == long.id());
+    }
+    for none in ["bike-l1", "sike-p434"].map(key) {
+        assert_eq!(none.compressed(), Err(Error::NoSuchOption(none.scheme(), "compressed form")));
+    }
+}
+
+#[test]
+fn a_signature_is_made_and_checked_as_its_header_says() {
+    let (key, message) = (generate("yoo-p434".parse().unwrap()), Digest::of(b""));
+    let mut options = SignOptions::default();
+    (options.transform, options.compress) = (Some(Transform::FiatShamir), true);
+    let good = key.sign(&message, options, &mut rng()).unwrap();
+    assert_eq!((good.header().transform, good.header().compressed), (options.transform, true));
+    assert_eq!(Signature::try_from(&Vec::from(good.clone())[..]).as_ref(), Ok(&good));
+    // Another key's signature comes first, so that the verdicts must keep their places.
+    let [foreign, unruh] = [(10, 1), (8, 3)].map(|(byte, change)| {
+        let mut file = good.as_bytes().to_vec();
+        file[byte] ^= change;
+        Signature::from_bytes(&file).unwrap()
+    });
+    let verdicts = key.public_key().verify_many(&[&foreign, &good, &unruh].map(|s| (&message, s)));
+    assert!(matches!(verdicts[..], [Err(Error::WrongKey { .. }), Ok(()), Err(Error::Invalid(_))]));
+
+    options.transform = Some(Transform::Unruh);
+    let refusal = Error::NoSuchOption(KEY.scheme(), "Unruh transform");
+    assert_eq!(KEY.sign(&message, options, &mut rng()), Err(refusal));
 }
 
 #[test]
