@@ -195,6 +195,7 @@ fn identification_accepts_the_owner_alone() {
         assert_eq!(run(&other, |response| response), Err(Error::Rejected));
         assert!(run(&key, |response| flipped(&response, 0)).is_err());
         assert!(matches!(run(&key, |response| response[1..].to_vec()), Err(Error::Length { .. })));
+        assert!(matches!(run(&key, |good| [good, vec![0]].concat()), Err(Error::Length { .. })));
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{cx, flipped, rng};
+use common::{cx, flipped, misfits, rng};
 use pqinv_cpu::Engine;
 use pqinv_schemes::yoo::{self, Options, Transform};
 use pqinv_schemes::{Batching, Context, Digest, Error, Method, Prime, Tally, isosig};
@@ -173,12 +173,7 @@ fn damage_is_refused() {
             [Err(Error::Rejected)]
         );
 
-        let misfits = [
-            vec![],
-            good[..40].to_vec(),
-            good[..good.len() - 1].to_vec(),
-            [&good[..], &[0]].concat(),
-        ];
+        let misfits = [&misfits(&good)[..], &[good[..40].to_vec()]].concat();
         // The salt, the last bit of the challenge hash, the first byte after it, and the very end.
         let flips =
             [0, 511, 512, 4 * good.len(), 8 * good.len() - 9].map(|bit| flipped(&good, bit));
@@ -189,6 +184,21 @@ fn damage_is_refused() {
         assert!(results[2..6].iter().all(|result| matches!(result, Err(Error::Length { .. }))));
         assert!(results[6..].iter().all(Result::is_err), "{scheme:?} {results:?}");
     }
+}
+
+#[test]
+fn a_key_of_another_length_is_refused() {
+    let prime = Prime::P434;
+    let key = isosig::SecretKey::generate(cx(), prime, &mut rng(16));
+    let mut errors = Vec::new();
+    for bytes in misfits(&key.to_bytes()) {
+        errors.push(isosig::SecretKey::from_bytes(cx(), prime, &bytes).err());
+        errors.push(yoo::SecretKey::from_bytes(cx(), prime, &bytes).err());
+    }
+    for bytes in misfits(key.public_key().as_bytes()) {
+        errors.push(isosig::PublicKey::from_bytes(cx(), prime, &bytes).err());
+    }
+    assert!(errors.iter().all(|error| matches!(error, Some(Error::Length { .. }))), "{errors:?}");
 }
 
 #[test]

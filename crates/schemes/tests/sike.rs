@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{cx, flipped, rng, small};
+use common::{cx, flipped, misfits, rng, small};
 use pqinv_schemes::sike::{Parameters, PublicKey, SecretKey, decapsulate, encapsulate};
 use pqinv_schemes::{Error, Prime};
 use shake::{ExtendableOutput, Shake256, Update};
@@ -78,6 +78,22 @@ fn a_secret_key_must_hold_its_own_public_key() {
         for bit in [8 * 16, 8 * 50] {
             let damaged = SecretKey::from_bytes(cx(), parameters, &flipped(&bytes, bit));
             assert_eq!(damaged.unwrap_err(), Error::Inconsistent);
+        }
+    }
+}
+
+#[test]
+fn a_key_of_another_length_is_refused() {
+    for parameters in both(Prime::P434) {
+        let key = SecretKey::generate(cx(), parameters, &mut rng(6));
+        let error = |what, expected, found| Some(Error::Length { what, expected, found });
+        for bytes in misfits(key.public_key().as_bytes()) {
+            let refusal = error("public key", parameters.public_key_len(), bytes.len());
+            assert_eq!(PublicKey::from_bytes(cx(), parameters, &bytes).err(), refusal);
+        }
+        for bytes in misfits(&key.to_bytes()) {
+            let refusal = error("secret key", parameters.secret_key_len(), bytes.len());
+            assert_eq!(SecretKey::from_bytes(cx(), parameters, &bytes).err(), refusal);
         }
     }
 }

@@ -22,6 +22,11 @@ pub fn flipped(bytes: &[u8], bit: usize) -> Vec<u8> {
     bytes
 }
 
+/// No bytes, one too few, and one too many.
+pub fn misfits(bytes: &[u8]) -> [Vec<u8>; 3] {
+    [vec![], bytes[..bytes.len() - 1].to_vec(), [bytes, &[0]].concat()]
+}
+
 /// The encoding of re + im·i at a prime whose elements have `len` bytes.
 pub fn small(len: usize, re: u8, im: u8) -> Vec<u8> {
     let mut bytes = vec![0; len];
