@@ -197,6 +197,11 @@ fn only_some_keys_have_a_short_form_and_it_is_another_value() {
     for long in ["yoo-p434", "sidh-p434"].map(key) {
         let short = public(long.compressed().unwrap().to_pem()).unwrap();
         assert!(short != long && short.id() == long.id());
+        for (key, compressed) in [(short, true), (long, false)] {
+            assert_eq!(Header::of(key.to_pem().as_bytes()).unwrap().compressed, compressed);
+            let mislabelled = public(forged(&key.to_pem(), |bytes| bytes[9] ^= 1));
+            assert!(matches!(mislabelled, Err(Error::Damaged(_))));
+        }
     }
     for none in ["bike-l1", "sike-p434"].map(key) {
         assert_eq!(none.compressed(), Err(Error::NoSuchOption(none.scheme(), "compressed form")));
