@@ -26,6 +26,8 @@ pub struct Probe<'a> {
 pub struct Results {
     /// A checksum of all results.
     pub digest: u64,
+    /// The length of the results that the library has declassified.
+    pub public_len: usize,
     /// How many results should be secret.
     pub secret: usize,
     /// How many of those valgrind took for secret.
@@ -48,7 +50,13 @@ impl<'a> Probe<'a> {
     }
 
     /// A result that the library has declassified.
-    pub fn public<T: Copy + Into<u64>>(&mut self, result: &[T]) {
+    pub fn public(&mut self, result: &[u8]) {
+        self.results.public_len += result.len();
+        self.keep(result);
+    }
+
+    /// A result of which nothing is asked.
+    pub fn keep<T: Copy + Into<u64>>(&mut self, result: &[T]) {
         let mix = |digest: u64, &part: &T| {
             (digest.rotate_left(23) ^ part.into()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
@@ -59,7 +67,7 @@ impl<'a> Probe<'a> {
     pub fn secret<T: Copy + Into<u64>>(&mut self, result: &[T]) {
         self.results.secret += 1;
         self.results.tainted += usize::from(memcheck::is_tainted(result));
-        self.public(result);
+        self.keep(result);
     }
 
     /// A result that is secret until its caller sends it.

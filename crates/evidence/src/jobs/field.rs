@@ -69,7 +69,7 @@ fn constant() -> Job {
     Job::new("a constant modulus", move |probe| {
         let (mut values, mut scratch) = (reduced(probe, &MODULUS, 4 * BATCH), [[0; 4]; 8]);
         let misses = field.invert_or_zero(values.as_chunks_mut().0, &mut scratch);
-        probe.public(&[misses as u64]);
+        probe.keep(&[misses as u64]);
         values.iter_mut().for_each(|limb| *limb |= 1);
         field.invert(values.as_chunks_mut().0, &mut scratch).unwrap();
         probe.secret(&values);

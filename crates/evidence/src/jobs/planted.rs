@@ -15,7 +15,7 @@ pub fn branch() -> Job {
 pub fn address() -> Job {
     Job::new("an address", |probe| {
         let entry = black_box(&[7u8; 256])[usize::from(probe.next_u32() as u8)];
-        probe.public(&[entry]);
+        probe.keep(&[entry]);
     })
 }
 
@@ -28,13 +28,13 @@ pub fn division() -> Job {
 
 pub fn subnormal() -> Job {
     Job::new("a subnormal", |probe| {
-        probe.public(&[(black_box(f64::MIN_POSITIVE / 2.0) * black_box(0.0)).to_bits()]);
+        probe.keep(&[(black_box(f64::MIN_POSITIVE / 2.0) * black_box(0.0)).to_bits()]);
     })
 }
 
 pub fn rounding() -> Job {
     Job::new("a rounded sum", |probe| {
-        probe.public(&[(black_box(1.0f64) + black_box(1e-30)).to_bits()]);
+        probe.keep(&[(black_box(1.0f64) + black_box(1e-30)).to_bits()]);
     })
 }
 

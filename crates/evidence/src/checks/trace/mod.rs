@@ -49,7 +49,7 @@ enum Fault {
 
 fn compare(job: &Job, secrets: &[Vec<u8>]) -> Result<Features, Fault> {
     // A rehearsal builds the tables that are kept for the life of the process.
-    let expected = job.run(&secrets[0]).digest;
+    let expected = job.run(&secrets[0]);
     let (mut tape, mut secret, mut first) = (Tape::default(), vec![0; SECRET_LEN], Vec::new());
     for (i, next) in secrets.iter().enumerate() {
         // Every run has the same addresses, that of the secret among them.
@@ -58,7 +58,7 @@ fn compare(job: &Job, secrets: &[Vec<u8>]) -> Result<Features, Fault> {
         let sums = machine::run(&mut tape, &mut || digest = job.run(&secret).digest);
         tape.rewind();
         if i == 0 {
-            if digest != expected {
+            if digest != expected.digest {
                 return Err(Fault::Other("tracing changed the results"));
             }
             first = sums;
@@ -70,8 +70,9 @@ fn compare(job: &Job, secrets: &[Vec<u8>]) -> Result<Features, Fault> {
         if !sites.is_empty() {
             return Err(Fault::Differs(sites));
         }
-        if digest == expected && tape.changed == changed {
-            return Err(Fault::Other("the secret reached no result"));
+        // Until it was declassified, a public key or a signature too depended on the secret.
+        if digest == expected.digest || tape.changed - changed < expected.public_len / 2 {
+            return Err(Fault::Other("the secret did not reach the results"));
         }
     }
     Ok(features(&first))
