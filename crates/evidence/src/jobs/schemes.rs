@@ -58,7 +58,8 @@ pub fn toy_yoo(engine: Engine) -> Vec<Job> {
             probe.secret(&key.to_bytes());
             // The rounds are few, so it takes several messages to be sure of both challenges.
             let messages = vec![Digest::of(b"a message"); 4];
-            probe.public(&key.sign(cx, options, &messages, probe).concat());
+            let signatures = key.sign(cx, options, &messages, probe);
+            probe.public(&signatures.concat());
         })
     };
     [yoo::Transform::Unruh, yoo::Transform::FiatShamir]
