@@ -4,11 +4,18 @@ mod common;
 
 use common::{cx, flipped, misfits, rng, small};
 use pqinv_schemes::sike::{Parameters, PublicKey, SecretKey, decapsulate, encapsulate};
-use pqinv_schemes::{Error, Prime};
+use pqinv_schemes::{Error, Prime, sidh, sidh::Side};
+use rand::Rng;
 use shake::{ExtendableOutput, Shake256, Update};
 
 fn both(prime: Prime) -> [Parameters; 2] {
     [false, true].map(|compressed| Parameters { prime, compressed })
+}
+
+fn hash(parts: &[&[u8]]) -> Vec<u8> {
+    let mut output = vec![0; 16];
+    Shake256::default().chain(parts.concat()).finalize_xof_into(&mut output);
+    output
 }
 
 #[test]
@@ -60,13 +67,35 @@ fn a_bad_ciphertext_gives_the_fallback_secret_and_harms_no_neighbour() {
         let results = decapsulate(cx(), &items);
         assert!(matches!(results[0], Err(Error::Length { what: "ciphertext", .. })));
         for (bad, results) in bad.iter().zip(results[1..].chunks(2)) {
-            let mut fallback = vec![0; 16];
-            Shake256::default()
-                .chain(&key.to_bytes()[..16])
-                .chain(bad)
-                .finalize_xof_into(&mut fallback);
+            let fallback = hash(&[&key.to_bytes()[..16], bad]);
             assert_eq!(results, [Ok(fallback.into()), Ok(secret.clone())]);
         }
+    }
+}
+
+/// Random damage changes the message too, and so all of what is encrypted again.
+#[test]
+fn a_bad_ciphertext_that_holds_the_honest_message_is_rejected() {
+    for parameters in both(Prime::P434) {
+        let (key, mut message) = (SecretKey::generate(cx(), parameters, &mut rng(3)), [0; 16]);
+        let bytes = key.to_bytes();
+        let ours = sidh::SecretKey::from_bytes(cx(), Prime::P434, Side::B, &bytes[16..44]).unwrap();
+        rng(5).fill_bytes(&mut message);
+        let seal = |first: &[u8]| {
+            let theirs = sidh::PublicKey::from_bytes(cx(), Prime::P434, Side::A, first).ok()?;
+            let pad = hash(&[&ours.agree(cx(), &theirs).unwrap()]);
+            Some([first, &std::array::from_fn::<_, 16, _>(|i| pad[i] ^ message[i])].concat())
+        };
+        let good = encapsulate(cx(), &[key.public_key()], &mut rng(5)).remove(0).0;
+        let first = &good[..good.len() - 16];
+        assert_eq!(seal(first).unwrap(), good);
+        // Another basis that starts alike: only its last scalar differs, or Q and P − Q change places.
+        let bad = match parameters.compressed {
+            true => (0..8).find_map(|bit| seal(&flipped(first, 8 * (first.len() - 2) + bit))),
+            false => seal(&[&first[..110], &first[220..], &first[110..220]].concat()),
+        };
+        let bad = bad.unwrap();
+        assert_eq!(decapsulate(cx(), &[(&key, &bad)]), [Ok(hash(&[&bytes[..16], &bad]).into())]);
     }
 }
 
