@@ -10,7 +10,7 @@ use crate::limbs;
 use core::hint::select_unpredictable as select;
 
 /// Above this many limbs, it pays to apply two rounds at once.
-const PAIRED: usize = 10;
+const PAIRED: usize = 4;
 
 /// Room for a cofactor, which gains at most one limb a round.
 const fn cofactor_len(len: usize) -> usize {
@@ -79,23 +79,31 @@ fn invert_within<const ROOM: usize, const COFACTOR: usize>(
     true
 }
 
-/// Sixty divsteps. The only branch is the one that ends the loop.
+/// Sixty divsteps, in two halves.
 #[inline(always)]
 fn round(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
-    let (mut u, mut v, mut q, mut r) = (1, 0, 0, 1);
-    // A single bit, which moves down to stop the halvings after the sixtieth.
-    let mut stop = 1i64 << WIDTH;
+    let first = half_round(zeta, &mut f, &mut g);
+    first.then(half_round(zeta, &mut f, &mut g))
+}
+
+/// Thirty divsteps, so that a row of the matrix fits one word. The only branch ends the loop.
+#[inline(always)]
+fn half_round(zeta: &mut i64, f: &mut i64, g: &mut i64) -> Matrix {
+    let (mut upper, mut lower) = (1i64, 1i64 << 32);
+    // A single bit, which moves down to stop the halvings after the last.
+    let mut stop = 1i64 << (WIDTH / 2);
     loop {
-        let zeros = (g | stop).trailing_zeros();
-        (g, stop, u, v) = (g >> zeros, stop >> zeros, u << zeros, v << zeros);
+        let zeros = (*g | stop).trailing_zeros();
+        (*g, stop, upper) = (*g >> zeros, stop >> zeros, upper << zeros);
         *zeta -= i64::from(zeros);
         if stop == 1 {
+            let halves = |row: i64| (i64::from(row as i32), (row + (1 << 31)) >> 32);
+            let ((u, v), (q, r)) = (halves(upper), halves(lower));
             return Matrix { u, v, q, r };
         }
         let swap = *zeta < 0;
-        (f, g) = (select(swap, g, f), select(swap, g.wrapping_sub(f), g.wrapping_add(f)));
-        (u, q) = (select(swap, q, u), q + select(swap, -u, u));
-        (v, r) = (select(swap, r, v), r + select(swap, -v, v));
+        (*f, *g) = (select(swap, *g, *f), select(swap, g.wrapping_sub(*f), g.wrapping_add(*f)));
+        (upper, lower) = (select(swap, lower, upper), lower + select(swap, -upper, upper));
         *zeta ^= *zeta >> 63;
     }
 }
