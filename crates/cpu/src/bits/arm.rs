@@ -10,7 +10,7 @@ register! {
     fn clmul<const HALVES: i32>(self, other: Self) -> Self {
         let (a, b) = (self.word(HALVES as usize & 1), other.word(HALVES as usize >> 4));
         // SAFETY: `self` proves that the instructions exist.
-        Self(unsafe { vreinterpretq_u64_p128(vmull_p64(a, b)) })
+        Self(unsafe { pmull(a, b) })
     }
 
     fn funnel(self, high: Self, bits: u32) -> Self {
@@ -48,6 +48,13 @@ register! {
         // SAFETY: `self` proves that the instructions exist.
         Self(unsafe { vbslq_u64(self.0, yes.0, no.0) })
     }
+}
+
+/// These two intrinsics are only inlined into a function that has their features.
+#[inline]
+#[target_feature(enable = "neon,aes")]
+fn pmull(a: u64, b: u64) -> uint64x2_t {
+    vreinterpretq_u64_p128(vmull_p64(a, b))
 }
 
 impl Neon {
